@@ -1,0 +1,75 @@
+#include "common/isa/instruction.hpp"
+
+namespace sicxe {
+namespace {
+
+constexpr auto operations_by_first_byte = [] {
+    std::array<const Operation*, 256> table{};
+    for (const Operation& operation : operations) {
+        // Only formats 3 and 4 keep the n and i bits in the first byte.
+        const unsigned spellings = addresses_memory(operation.operands) ? 4 : 1;
+        for (unsigned flags = 0; flags < spellings; ++flags)
+            table[static_cast<unsigned>(operation.opcode) + flags] = &operation;
+    }
+    return table;
+}();
+
+Format format_of(const Operation& operation, ByteView bytes) {
+    if (!addresses_memory(operation.operands))
+        return operation.operands == Operands::none ? Format::one : Format::two;
+    if ((bytes[0] & 3) == 0)
+        return Format::standard_sic;
+    return bytes.size() > 1 && (bytes[1] & 0x10) != 0 ? Format::four : Format::three;
+}
+
+void decode_address(Instruction& instruction, ByteView bytes) {
+    instruction.indexed = (bytes[1] & 0x80) != 0;
+    if (instruction.format == Format::standard_sic) {
+        instruction.displacement = (bytes[1] & 0x7F) << 8 | bytes[2];
+        return;
+    }
+    constexpr std::array by_flags{Addressing::simple, Addressing::immediate, Addressing::indirect,
+                                  Addressing::simple};
+    instruction.addressing = by_flags[bytes[0] & 3U];
+    instruction.base_relative = (bytes[1] & 0x40) != 0;
+    instruction.pc_relative = (bytes[1] & 0x20) != 0;
+    instruction.displacement = (bytes[1] & 0x0F) << 8 | bytes[2];
+    if (instruction.format == Format::four)
+        instruction.displacement = instruction.displacement << 8 | bytes[3];
+    else if (instruction.pc_relative && instruction.displacement >= 0x800)
+        instruction.displacement -= 0x1000;
+}
+
+} // namespace
+
+bool Instruction::has_legal_flags() const {
+    if (base_relative && pc_relative)
+        return false;
+    if (format == Format::four && (base_relative || pc_relative))
+        return false;
+    return !indexed || addressing == Addressing::simple;
+}
+
+const Operation* operation_of(std::uint8_t first_byte) {
+    return operations_by_first_byte[first_byte];
+}
+
+std::optional<Instruction> decode(ByteView bytes) {
+    Instruction instruction;
+    if (bytes.empty() || (instruction.operation = operation_of(bytes[0])) == nullptr)
+        return std::nullopt;
+    constexpr std::array<std::uint8_t, 5> lengths{1, 2, 3, 4, 3};
+    instruction.format = format_of(*instruction.operation, bytes);
+    instruction.length = lengths[static_cast<std::size_t>(instruction.format)];
+    if (bytes.size() < instruction.length)
+        return std::nullopt;
+    if (instruction.format == Format::two) {
+        instruction.first_register = bytes[1] >> 4;
+        instruction.second_register = bytes[1] & 0x0F;
+    } else if (instruction.format != Format::one) {
+        decode_address(instruction, bytes);
+    }
+    return instruction;
+}
+
+} // namespace sicxe

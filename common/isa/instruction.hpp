@@ -1,0 +1,49 @@
+// Takes an instruction's bytes apart. What it then does is the machine's business.
+#pragma once
+
+#include "common/isa/opcodes.hpp"
+#include "common/support/types.hpp"
+
+#include <optional>
+
+namespace sicxe {
+
+enum class Format : std::uint8_t { one, two, three, four, standard_sic };
+
+/// What the target address is: the operand's place, the operand itself, or the place of its address.
+enum class Addressing : std::uint8_t { simple, immediate, indirect };
+
+struct Instruction {
+    const Operation* operation = nullptr;
+    Format format = Format::one;
+    std::uint8_t length = 1;
+
+    std::uint8_t first_register = 0;
+    std::uint8_t second_register = 0;
+
+    Addressing addressing = Addressing::simple;
+    bool indexed = false;
+    bool base_relative = false;
+    bool pc_relative = false;
+    /// The address field, sign-extended when it is PC-relative.
+    std::int32_t displacement = 0;
+
+    Opcode opcode() const { return operation->opcode; }
+
+    /// Whether the machine accepts this mix of the n, i, x, b, p and e bits.
+    bool has_legal_flags() const;
+
+    /// The target address before B and X are added, for an instruction that starts at `address`.
+    Address target(Address address) const {
+        const Address base = pc_relative ? address + length : 0;
+        return (base + static_cast<Address>(displacement)) & address_mask;
+    }
+};
+
+/// The operation that an instruction's first byte names, or null.
+const Operation* operation_of(std::uint8_t first_byte);
+
+/// Nothing if the opcode is unknown or `bytes` ends inside the instruction.
+std::optional<Instruction> decode(ByteView bytes);
+
+} // namespace sicxe

@@ -1,0 +1,21 @@
+#include "common/object/section.hpp"
+
+#include <algorithm>
+
+namespace sicxe {
+
+ByteView ControlSection::text_from(Offset offset) const {
+    const auto run =
+        std::partition_point(text.begin(), text.end(), [&](const TextRun& r) { return r.end() <= offset; });
+    if (run == text.end() || run->offset > offset)
+        return {};
+    return ByteView(run->bytes).subspan(offset - run->offset);
+}
+
+const SourceLine* ControlSection::line_at(Offset offset) const {
+    const auto after = std::partition_point(lines.begin(), lines.end(),
+                                            [&](const SourceLine& line) { return line.offset <= offset; });
+    return after == lines.begin() ? nullptr : &after[-1];
+}
+
+} // namespace sicxe

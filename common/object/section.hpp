@@ -1,0 +1,124 @@
+// The control section: what the record reader, the assembler and the module reader produce, and what the
+// link passes consume. Offsets count from the section's first byte, whatever its start address.
+#pragma once
+
+#include "common/support/diagnostics.hpp"
+#include "common/support/types.hpp"
+
+#include <optional>
+#include <string>
+
+namespace sicxe {
+
+/// Bytes that the section loads. The rest of its length is reserved storage.
+struct TextRun {
+    Offset offset = 0;
+    Bytes bytes{};
+
+    Offset end() const { return offset + size_of(bytes); }
+    bool operator==(const TextRun&) const = default;
+};
+
+struct Definition {
+    std::string name;
+    /// Up to and including the section's length.
+    Offset offset = 0;
+    std::uint32_t line = 0;
+    bool weak = false;
+};
+
+/// A name that the section needs. It may be one of the section's own definitions, but not its own name.
+struct Reference {
+    std::string name;
+    std::uint32_t line = 0;
+    bool weak = false;
+    bool nocall = false;
+};
+
+/// One term of a field, as one M record gives it.
+struct Modification {
+    /// In place of an index into `references`: the distance that the section has moved from its start.
+    static constexpr std::uint32_t own_section = 0xFFFFFFFF;
+
+    Offset offset = 0;
+    std::uint32_t reference = own_section;
+    std::uint32_t line = 0;
+    std::uint8_t half_bytes = 0;
+    /// 1 or -1.
+    std::int8_t sign = 1;
+};
+
+/// All the terms of one field. Never empty.
+using Field = std::span<const Modification>;
+
+/// A source label, for debugging only.
+struct Label {
+    std::string name;
+    Offset offset = 0;
+};
+
+/// The source line that produced the bytes from `offset` up to the next entry's.
+struct SourceLine {
+    Offset offset = 0;
+    std::uint32_t line = 0;
+    /// An instruction, as opposed to data or reserved storage.
+    bool is_code = false;
+};
+
+struct ControlSection {
+    /// May be empty. Otherwise it is also a symbol, at offset 0.
+    std::string name;
+    /// The address that the section was assembled for. Its own addresses in `text` include it.
+    Address start = 0;
+    std::uint32_t length = 0;
+    std::optional<Offset> transfer;
+    bool weak_name = false;
+
+    /// In order, with none empty and a gap between any two.
+    std::vector<TextRun> text;
+    /// Without a repeat of the section's own name at offset 0.
+    std::vector<Definition> definitions;
+    /// Each name once.
+    std::vector<Reference> references;
+    /// In order of offset. Fields do not overlap, and each lies inside one run of `text`.
+    std::vector<Modification> modifications;
+
+    /// Why the section works only at `start`; empty if it can move.
+    std::string fixed_because;
+
+    /// For a section from source: the file's name without its folder, and labels and lines in order of
+    /// offset.
+    std::string source_file;
+    std::vector<Label> labels;
+    std::vector<SourceLine> lines;
+
+    /// Where this run read the section. Modules keep neither it nor the `line` of a record, so that their
+    /// bytes do not depend on where their input lay.
+    Location origin;
+
+    /// The place of one of its records, for messages.
+    Location at(std::uint32_t line) const { return {origin.file, line}; }
+
+    /// The name, or a stand-in for an empty one.
+    std::string_view title() const { return name.empty() ? std::string_view("(unnamed)") : name; }
+
+    /// The loaded bytes from `offset` to the end of their run; empty if that byte is not loaded.
+    ByteView text_from(Offset offset) const;
+
+    /// The entry of `lines` that covers `offset`, or null.
+    const SourceLine* line_at(Offset offset) const;
+};
+
+/// Calls `visit` with each field, in order of offset.
+template <class Visitor>
+void for_each_field(std::span<const Modification> modifications, Visitor visit) {
+    while (!modifications.empty()) {
+        std::size_t count = 1;
+        while (count < modifications.size() && modifications[count].offset == modifications.front().offset)
+            ++count;
+        visit(Field(modifications.first(count)));
+        modifications = modifications.subspan(count);
+    }
+}
+
+} // namespace sicxe

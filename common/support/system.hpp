@@ -1,0 +1,101 @@
+// All that differs between operating systems. Paths are UTF-8, and every failure is a Failure naming the
+// path.
+#pragma once
+
+#include "common/support/types.hpp"
+
+#include <compare>
+#include <optional>
+#include <string>
+
+namespace sicxe::system {
+
+/// Makes the standard streams binary and a failed write an error instead of a signal.
+/// Returns the arguments after the program's name.
+std::vector<std::string> start_process(int count, char** arguments);
+
+std::string executable_path();
+
+bool standard_error_takes_colour();
+
+/// The same for every name of one file.
+struct FileIdentity {
+    std::uint64_t device = 0;
+    std::uint64_t number = 0;
+
+    auto operator<=>(const FileIdentity&) const = default;
+};
+
+enum class FileKind : std::uint8_t { regular, directory, stream };
+
+struct FileStatus {
+    FileKind kind = FileKind::stream;
+    std::uint64_t size = 0;
+    FileIdentity identity;
+};
+
+/// Follows links. Nothing if there is no such file.
+std::optional<FileStatus> status_of(const std::string& path);
+
+/// An open file with no buffer.
+class File {
+public:
+    enum class Mode : std::uint8_t { read, truncate, create_new };
+
+    File(std::string path, Mode mode);
+
+    /// Standard input, output or error, by number. It is left open.
+    static File standard(int number);
+
+    File(File&& other) noexcept;
+    File& operator=(File&&) = delete;
+    ~File();
+
+    FileStatus status() const;
+
+    /// Waits for at least one byte, and gives 0 at the end.
+    std::size_t read(std::span<std::uint8_t> buffer);
+
+    /// Like read, but gives nothing if a signal handler ran first.
+    std::optional<std::size_t> read_unless_interrupted(std::span<std::uint8_t> buffer);
+
+    void write(ByteView bytes);
+    void sync();
+
+    /// Reports the failed writes that some file systems hold back until now.
+    void close();
+
+private:
+    File(std::string path, int descriptor, bool owned)
+        : path_(std::move(path)), descriptor_(descriptor), owned_(owned) {}
+
+    std::string path_;
+    int descriptor_;
+    bool owned_;
+};
+
+/// Puts `from` in the place of `to` in one step, with the permissions that `to` had.
+void replace_file(const std::string& from, const std::string& to);
+
+/// Throws if `path` exists and is protected against writing.
+void require_writable(const std::string& path);
+
+/// Whether the name stands for a device or an open stream, whatever lies behind it.
+bool is_device_name(const std::string& path);
+
+unsigned long process_number();
+
+/// Waits for the lock file `path` and holds it. The file is removed afterwards, and a kill releases it.
+class FileLock {
+public:
+    explicit FileLock(std::string path);
+    FileLock(const FileLock&) = delete;
+    FileLock& operator=(const FileLock&) = delete;
+    ~FileLock();
+
+private:
+    std::string path_;
+    std::intptr_t handle_ = -1;
+};
+
+} // namespace sicxe::system

@@ -1,0 +1,184 @@
+#ifndef _WIN32
+
+#include "common/support/system.hpp"
+
+#include "common/support/diagnostics.hpp"
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <utility>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+namespace sicxe::system {
+namespace {
+
+[[noreturn]] void fail(const std::string& path, std::string_view action) {
+    const char* reason = std::strerror(errno);
+    throw Failure({path}, formatted("cannot {}: {}", action, reason));
+}
+
+FileStatus converted(const struct stat& status) {
+    const FileKind kind = S_ISREG(status.st_mode)   ? FileKind::regular
+                          : S_ISDIR(status.st_mode) ? FileKind::directory
+                                                    : FileKind::stream;
+    return {kind,
+            static_cast<std::uint64_t>(status.st_size),
+            {static_cast<std::uint64_t>(status.st_dev), static_cast<std::uint64_t>(status.st_ino)}};
+}
+
+int flags_of(File::Mode mode) {
+    if (mode == File::Mode::read)
+        return O_RDONLY;
+    return O_WRONLY | O_CREAT | (mode == File::Mode::truncate ? O_TRUNC : O_EXCL);
+}
+
+} // namespace
+
+std::vector<std::string> start_process(int count, char** arguments) {
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    return {arguments + (count > 0 ? 1 : 0), arguments + count};
+}
+
+std::string executable_path() {
+    std::error_code ignored;
+#ifdef __APPLE__
+    char path[4096];
+    std::uint32_t size = sizeof path;
+    return _NSGetExecutablePath(path, &size) == 0 ? std::filesystem::canonical(path, ignored).string() : "";
+#else
+    return std::filesystem::read_symlink("/proc/self/exe", ignored).string();
+#endif
+}
+
+bool standard_error_takes_colour() {
+    return ::isatty(STDERR_FILENO) != 0;
+}
+
+std::optional<FileStatus> status_of(const std::string& path) {
+    struct stat status {};
+    return ::stat(path.c_str(), &status) == 0 ? std::optional(converted(status)) : std::nullopt;
+}
+
+File::File(std::string path, Mode mode)
+    : path_(std::move(path)), descriptor_(::open(path_.c_str(), flags_of(mode) | O_CLOEXEC, 0666)),
+      owned_(true) {
+    if (descriptor_ < 0)
+        fail(path_, mode == Mode::read ? "read" : "write");
+}
+
+File File::standard(int number) {
+    return {number == 0   ? "standard input"
+            : number == 1 ? "standard output"
+                          : "standard error",
+            number, false};
+}
+
+File::File(File&& other) noexcept
+    : path_(std::move(other.path_)), descriptor_(other.descriptor_),
+      owned_(std::exchange(other.owned_, false)) {}
+
+File::~File() {
+    if (owned_)
+        ::close(descriptor_);
+}
+
+FileStatus File::status() const {
+    struct stat status {};
+    if (::fstat(descriptor_, &status) != 0)
+        fail(path_, "read");
+    return converted(status);
+}
+
+std::optional<std::size_t> File::read_unless_interrupted(std::span<std::uint8_t> buffer) {
+    const ssize_t count = ::read(descriptor_, buffer.data(), buffer.size());
+    if (count < 0 && errno != EINTR)
+        fail(path_, "read");
+    return count < 0 ? std::nullopt : std::optional(static_cast<std::size_t>(count));
+}
+
+std::size_t File::read(std::span<std::uint8_t> buffer) {
+    for (;;)
+        if (const auto count = read_unless_interrupted(buffer))
+            return *count;
+}
+
+void File::write(ByteView bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+        if (count >= 0)
+            bytes = bytes.subspan(static_cast<std::size_t>(count));
+        else if (errno != EINTR)
+            fail(path_, "write");
+    }
+}
+
+void File::sync() {
+    if (::fsync(descriptor_) != 0)
+        fail(path_, "write");
+}
+
+void File::close() {
+    if (std::exchange(owned_, false) && ::close(descriptor_) != 0)
+        fail(path_, "write");
+}
+
+void replace_file(const std::string& from, const std::string& to) {
+    struct stat old {};
+    if (::stat(to.c_str(), &old) == 0)
+        ::chmod(from.c_str(), old.st_mode & 0777);
+    if (::rename(from.c_str(), to.c_str()) != 0)
+        fail(to, "write");
+}
+
+void require_writable(const std::string& path) {
+    if (::access(path.c_str(), W_OK) != 0 && errno != ENOENT)
+        fail(path, "write");
+}
+
+bool is_device_name(const std::string& path) {
+    return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+           path.starts_with("/proc/self/fd/");
+}
+
+unsigned long process_number() {
+    return static_cast<unsigned long>(::getpid());
+}
+
+FileLock::FileLock(std::string path) : path_(std::move(path)) {
+    // The holder removes the file, so a waiter may wake up holding one that has lost its name, and starts
+    // over.
+    for (;;) {
+        const int descriptor = ::open(path_.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+        if (descriptor < 0)
+            fail(path_, "lock");
+        struct stat held {};
+        if (::flock(descriptor, LOCK_EX) != 0 || ::fstat(descriptor, &held) != 0) {
+            ::close(descriptor);
+            fail(path_, "lock");
+        }
+        if (const auto named = status_of(path_); named && named->identity == converted(held).identity) {
+            handle_ = descriptor;
+            return;
+        }
+        ::close(descriptor);
+    }
+}
+
+FileLock::~FileLock() {
+    ::unlink(path_.c_str());
+    ::close(static_cast<int>(handle_));
+}
+
+} // namespace sicxe::system
+
+#endif

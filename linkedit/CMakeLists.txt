@@ -1,0 +1,3 @@
+sicxe_folder_library(sicxe_linkedit)
+target_link_libraries(sicxe_linkedit PUBLIC sicxe_common PRIVATE sicxe_relload)
+sicxe_tool(linkedit sicxe_linkedit)

@@ -1,0 +1,52 @@
+// One line of the linkage editor's control language. docs/directives.md says what each means.
+#pragma once
+
+#include "common/support/diagnostics.hpp"
+
+#include <optional>
+
+namespace sicxe {
+
+enum class Verb : std::uint8_t {
+    include,
+    delete_,
+    change,
+    library,
+    nocall,
+    entry,
+    weak,
+    floats,
+    save,
+    replace,
+    remove,
+    list,
+    segment,
+    parent,
+    dynamic,
+};
+
+/// `name`, or `name(inner, ...)`.
+struct DirectiveOperand {
+    std::string name;
+    std::vector<std::string> inner{};
+};
+
+/// Its operands have the shape that its verb wants; for CHANGE that is always `old(new)`.
+struct Directive {
+    Verb verb;
+    std::vector<DirectiveOperand> operands{};
+    Location location{};
+};
+
+/// In any letter case.
+std::optional<Verb> verb_named(std::string_view keyword);
+
+std::string_view keyword_of(Verb verb);
+
+/// "did you mean INCLUDE?", or empty.
+std::string verb_hint(std::string_view word);
+
+/// `text` starts with the keyword and is a view into `line`, which messages show. Throws Failure.
+Directive parse_directive(std::string_view line, std::string_view text, const Location& location);
+
+} // namespace sicxe

@@ -1,0 +1,12 @@
+find_package(Catch2 CONFIG REQUIRED)
+include(Catch)
+
+file(GLOB test_sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp cli/*.cpp)
+add_executable(sicxe_tests ${test_sources})
+target_link_libraries(sicxe_tests PRIVATE sicxe_linkedit sicxe_relload Catch2::Catch2)
+target_compile_definitions(sicxe_tests PRIVATE SICXE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+# Tests spend their time in the tools, so optimizing them would only slow the build.
+target_compile_options(sicxe_tests PRIVATE -O0)
+add_dependencies(sicxe_tests linkedit relload)
+
+catch_discover_tests(sicxe_tests PROPERTIES TIMEOUT 120)

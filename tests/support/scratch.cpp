@@ -1,0 +1,147 @@
+#include "tests/support/scratch.hpp"
+
+#include "common/support/input_file.hpp"
+#include "common/support/paths.hpp"
+#include "common/support/text.hpp"
+#include "tests/support/process.hpp"
+
+#include <atomic>
+#include <filesystem>
+
+namespace sicxe::test {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+std::string fresh_name(std::string_view prefix) {
+    static std::atomic<unsigned> next = 0;
+    return (fs::temp_directory_path() / formatted("{}-{}-{}", prefix, system::process_number(), next++))
+        .string();
+}
+
+std::string contents_of(const std::string& path) {
+    const InputFile file = read_file(path);
+    return std::string(as_text(file.bytes));
+}
+
+void store(const std::string& path, std::string_view contents) {
+    system::File(path, system::File::Mode::truncate).write(bytes_of(contents));
+}
+
+} // namespace
+
+const Outcome& Outcome::expect(int wanted_status, const Words& phrases) const {
+    INFO("standard error: " << errors);
+    REQUIRE(status == wanted_status);
+    if (phrases.empty())
+        REQUIRE(errors.empty());
+    for (const std::string& phrase : phrases) {
+        INFO("wanted: " << phrase);
+        REQUIRE(contains(errors, phrase));
+    }
+    return *this;
+}
+
+Scratch::Scratch() : folder_(fresh_name("sicxe-test")) {
+    fs::remove_all(folder_);
+    fs::create_directories(folder_);
+}
+
+Scratch::~Scratch() {
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
+}
+
+std::string Scratch::path(const std::string& name) const {
+    return joined(folder_, name);
+}
+
+std::string Scratch::write(const std::string& name, std::string_view contents) const {
+    fs::create_directories(folder_of(path(name)));
+    store(path(name), contents);
+    return name;
+}
+
+std::string Scratch::read(const std::string& name) const {
+    return contents_of(path(name));
+}
+
+bool Scratch::has(const std::string& name) const {
+    return fs::exists(path(name));
+}
+
+void Scratch::copy_from_project(const std::string& folder) const {
+    fs::copy(project_path(folder), folder_,
+             fs::copy_options::recursive | fs::copy_options::overwrite_existing);
+}
+
+Outcome Scratch::run(const std::string& program, const Words& arguments, std::string_view input) const {
+    const StreamPaths streams{fresh_name("sicxe-in"), fresh_name("sicxe-out"), fresh_name("sicxe-err")};
+    store(streams[0], input);
+    Outcome outcome{run_process(program, arguments, folder_, streams), contents_of(streams[1]),
+                    contents_of(streams[2])};
+    for (const std::string& stream : streams)
+        fs::remove(stream);
+    return outcome;
+}
+
+Outcome Scratch::linkedit(const Words& arguments, std::string_view input) const {
+    return run(tool_path("linkedit"), arguments, input);
+}
+
+Outcome Scratch::relload(const Words& arguments, std::string_view input) const {
+    return run(tool_path("relload"), arguments, input);
+}
+
+std::string Scratch::prints(Words inputs, const std::string& address) const {
+    inputs.insert(inputs.end(), {"-o", "out.lm"});
+    linkedit(inputs).expect(0);
+    return relload({"out.lm", address}).expect(0).output;
+}
+
+void Scratch::refuses(Words inputs, const Words& phrases) const {
+    inputs.insert(inputs.end(), {"-o", "refused.lm"});
+    linkedit(inputs).expect(1, phrases);
+    REQUIRE(!has("refused.lm"));
+}
+
+std::string Scratch::loaded(const std::string& module, Address address) const {
+    return relload({module, formatted("{:X}", address), "--no-run", "--core", "-"}).expect(0).output;
+}
+
+#ifndef _WIN32
+Outcome Scratch::shell(const std::string& script, std::string_view input) const {
+    return run("/bin/sh", {"-ec", "PATH=\"$0:$PATH\"\n" + script, folder_of(tool_path("linkedit"))}, input);
+}
+#endif
+
+std::string tool_path(const std::string& tool) {
+    const fs::path tests = system::executable_path();
+    return (tests.parent_path() / tool).replace_extension(tests.extension()).string();
+}
+
+std::string project_path(const std::string& relative) {
+    return joined(SICXE_SOURCE_FOLDER, relative);
+}
+
+bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+std::string hex_at(std::string_view memory, std::size_t address, std::size_t count) {
+    std::string digits;
+    append_hex(digits, bytes_of(memory.substr(address, count)));
+    return digits;
+}
+
+Bytes from_hex(std::string_view digits) {
+    std::string packed(digits);
+    std::erase(packed, ' ');
+    Bytes bytes;
+    for (std::size_t at = 0; at < packed.size(); at += 2)
+        bytes.push_back(static_cast<std::uint8_t>(parse_hex(packed.substr(at, 2)).value()));
+    return bytes;
+}
+
+} // namespace sicxe::test
