@@ -1,0 +1,156 @@
+// The SIC/XE machine. It knows no file format and no command line; docs/machine.md says how it behaves.
+#pragma once
+
+#include "common/isa/floats.hpp"
+#include "common/isa/instruction.hpp"
+#include "relload/machine/call_stack.hpp"
+#include "relload/machine/devices.hpp"
+#include "relload/machine/fault.hpp"
+#include "relload/machine/registers.hpp"
+
+namespace sicxe {
+
+enum class StopReason : std::uint8_t {
+    /// The steps asked for are done and the program can go on. An ordinary step() ends so too.
+    budget_spent,
+    /// PC is the jump to itself.
+    halted,
+    /// PC is FFFFFF.
+    returned,
+    /// SVC 8 to 15. It is counted and PC is past it; see Machine::take_back_service.
+    service,
+    /// The instruction at PC has a trap and has not run. step() gets over it.
+    trap,
+    /// The last instruction stored into a watched range, whether or not that changed it.
+    watch,
+    /// The flag was set, or a wait for input was interrupted. The instruction at PC has not run.
+    interrupted,
+    /// PC is the faulting instruction, which has changed nothing and is not counted.
+    fault,
+};
+
+/// What one instruction stored. The size is 0 if it stored nothing.
+struct Store {
+    Address address = 0;
+    std::uint8_t size = 0;
+    std::array<std::uint8_t, float_size> before{};
+    std::array<std::uint8_t, float_size> after{};
+};
+
+struct Stop {
+    StopReason reason = StopReason::budget_spent;
+    /// Where the instruction that caused the stop begins.
+    Address address = 0;
+    /// The number of the SVC.
+    std::uint8_t service = 0;
+    /// Filled in for a watch, and by every step().
+    Store store{};
+    /// Present exactly when the reason is `fault`.
+    std::optional<Fault> fault{};
+};
+
+struct Transfer {
+    enum class Direction : std::uint8_t { none, read, written };
+
+    Direction direction = Direction::none;
+    Device device = 0;
+    std::uint8_t byte = 0;
+};
+
+/// All that one instruction did.
+struct Step {
+    Stop stop{};
+    /// False after a fault or an interruption, when there is nothing to trace or undo.
+    bool completed = false;
+    /// As it was when it ran. Its operation is null if it could not be decoded.
+    Instruction instruction{};
+    Registers before{};
+    Transfer transfer{};
+    CallStack::Mark calls{};
+};
+
+struct ExecutionCount {
+    Address address = 0;
+    std::uint64_t count = 0;
+};
+
+/// Every range given to it lies within memory.
+class Machine {
+public:
+    static constexpr std::uint64_t unlimited = UINT64_MAX;
+
+    explicit Machine(Devices& devices);
+    Machine(const Machine&) = delete;
+    Machine& operator=(const Machine&) = delete;
+    ~Machine();
+
+    Registers& registers();
+    const Registers& registers() const;
+
+    /// F as STF would store it.
+    FloatBits float_bits() const;
+
+    /// Until this is called the format is `book`, and reading a float constant is a fault.
+    void set_float_format(FloatFormat format);
+    std::optional<FloatFormat> float_format() const;
+
+    /// Completed instructions.
+    std::uint64_t steps() const;
+
+    /// All of it.
+    ByteView memory() const;
+    std::uint32_t word_at(Address address) const;
+
+    // A write from outside sets off no watch, and does not make the bytes loaded text.
+    void write(Address address, ByteView bytes);
+    void write_word(Address address, std::uint32_t word);
+
+    /// Marks a range as loaded text and gives all of memory, in which the caller then fills that range and no
+    /// more, before the machine next runs.
+    std::span<std::uint8_t> load(Address address, std::uint32_t length);
+
+    /// Makes a range zero and not loaded. Traps and watches in it stay.
+    void unload(Address address, std::uint32_t length);
+
+    bool is_loaded(Address address) const;
+
+    /// Runs at most `budget` instructions. Output is not flushed afterwards.
+    Stop run(std::uint64_t budget = unlimited);
+
+    /// Runs the instruction at PC, even if it has a trap.
+    Step step();
+
+    /// Takes back a completed step. Steps are undone last first, with no run() in between, and the devices
+    /// must be keeping their history.
+    void undo(const Step& step);
+
+    /// For an SVC that is unknown or has failed: puts PC back on it and does not count it.
+    void take_back_service(const Stop& stop);
+
+    /// run() stops soon after the flag is set, and leaves it set.
+    void stop_when_set(const InterruptFlag& flag);
+
+    // Traps and watches are counted: one that was added twice stays until it has been removed twice.
+    void add_trap(Address address);
+    void remove_trap(Address address);
+    bool has_trap(Address address) const;
+    void add_watch(Address address, std::uint32_t length);
+    void remove_watch(Address address, std::uint32_t length);
+
+    /// Always kept.
+    const CallStack& call_stack() const;
+
+    /// From now on, counts the completed instructions at each address.
+    void count_executions();
+
+    /// The counts in a range that are not zero, in order of address. They start again from zero, so an
+    /// overlay's can be collected before another takes its place.
+    std::vector<ExecutionCount> take_counts(Address address = 0, std::uint32_t length = memory_size);
+
+private:
+    struct Parts;
+
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace sicxe

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "common/isa/opcodes.hpp"
+#include "common/support/types.hpp"
+
+namespace sicxe {
+
+/// L at entry. A jump to it ends the run.
+inline constexpr Address return_to_system = 0xFFFFFF;
+
+/// The values of SW.
+namespace condition {
+inline constexpr std::uint32_t equal = 0x00;
+inline constexpr std::uint32_t less = 0x40;
+inline constexpr std::uint32_t greater = 0x80;
+} // namespace condition
+
+struct Registers {
+    /// Unsigned 24-bit values by register number. Those of F and of number 7 stay zero.
+    std::array<std::uint32_t, register_names.size()> words{0, 0, return_to_system};
+    /// Whoever sets it gives a value that the machine's float format can hold: see decode_float.
+    double f = 0;
+
+    std::uint32_t& operator[](Register name) { return words[static_cast<std::size_t>(name)]; }
+    std::uint32_t operator[](Register name) const { return words[static_cast<std::size_t>(name)]; }
+
+    bool operator==(const Registers&) const = default;
+};
+
+} // namespace sicxe
