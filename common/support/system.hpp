@@ -5,6 +5,7 @@
 #include "common/support/types.hpp"
 
 #include <compare>
+#include <csignal>
 #include <optional>
 #include <string>
 
@@ -17,6 +18,13 @@ std::vector<std::string> start_process(int count, char** arguments);
 std::string executable_path();
 
 bool standard_error_takes_colour();
+
+/// Of standard input, output or error, by number.
+bool is_terminal(int number);
+
+/// From now on Ctrl-C adds one to the counter that this returns, and ends a wait in read_unless_interrupted.
+/// If the counter is not set back to 0, the third ends the process.
+volatile std::sig_atomic_t& catch_interrupts();
 
 /// The same for every name of one file.
 struct FileIdentity {

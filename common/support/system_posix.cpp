@@ -61,7 +61,26 @@ std::string executable_path() {
 }
 
 bool standard_error_takes_colour() {
-    return ::isatty(STDERR_FILENO) != 0;
+    return is_terminal(STDERR_FILENO);
+}
+
+bool is_terminal(int number) {
+    return ::isatty(number) != 0;
+}
+
+volatile std::sig_atomic_t& catch_interrupts() {
+    static volatile std::sig_atomic_t count = 0;
+    struct sigaction action {};
+    action.sa_handler = [](int) {
+        // Not the second, because `timeout` sends its signal twice.
+        count = count + 1;
+        if (count == 3) {
+            std::signal(SIGINT, SIG_DFL);
+            std::raise(SIGINT);
+        }
+    };
+    ::sigaction(SIGINT, &action, nullptr);
+    return count;
 }
 
 std::optional<FileStatus> status_of(const std::string& path) {
