@@ -1,0 +1,94 @@
+#include "linkedit/assembler/addressing.hpp"
+
+namespace sicxe::assembler {
+namespace {
+
+constexpr std::uint32_t base_relative = 0x4000;
+constexpr std::uint32_t pc_relative = 0x2000;
+constexpr std::int64_t largest_displacement = 0xFFF;
+
+bool fits(std::int64_t number, std::int64_t largest) {
+    return number >= 0 && number <= largest;
+}
+
+/// The statement as it would be in format 4.
+std::string with_plus(const Statement& statement) {
+    const char* mark = statement.addressing == Addressing::immediate  ? "#"
+                       : statement.addressing == Addressing::indirect ? "@"
+                                                                      : "";
+    return formatted("+{} {}{}{}", statement.operation->mnemonic, mark, statement.operand,
+                     statement.indexed ? ",X" : "");
+}
+
+Problem number_does_not_fit(const Statement& statement, std::int64_t number) {
+    const std::string_view operand = statement.operand;
+    const bool immediate = statement.addressing == Addressing::immediate;
+    const std::string literal = formatted("use a literal: {} ={}", statement.operation->mnemonic, operand);
+    if (immediate && number < 0)
+        return {operand, formatted("an immediate operand cannot be negative ({})", number), literal};
+    if (immediate && number > address_mask)
+        return {operand,
+                formatted("{} does not fit in an immediate operand, which has at most 20 bits", number),
+                literal};
+    if (number > address_mask || (number < 0 && (!statement.indexed || -number > address_mask)))
+        return {operand, formatted("address {} is outside memory", number),
+                formatted("if the number itself is meant, {}", literal)};
+    return {operand, formatted("{} does not fit in format 3, which holds 0 to 4095", number),
+            formatted("use format 4: {}", with_plus(statement))};
+}
+
+} // namespace
+
+std::optional<std::uint32_t> short_address(const Value& target, Address next,
+                                           const std::optional<Value>& base) {
+    if (target.is_absolute() && fits(target.number, largest_displacement))
+        return static_cast<std::uint32_t>(target.number);
+    const std::int64_t ahead = target.number - next;
+    if (target.is_relative() && ahead >= -2048 && ahead <= 2047)
+        return pc_relative | static_cast<std::uint32_t>(ahead & largest_displacement);
+    const std::optional<std::int64_t> distance = base ? target.distance_from(*base) : std::nullopt;
+    if (distance && fits(*distance, largest_displacement))
+        return base_relative | static_cast<std::uint32_t>(*distance);
+    return std::nullopt;
+}
+
+Problem out_of_reach(const Statement& statement, const Value& target, const Section& section,
+                     const std::optional<Value>& base) {
+    if (target.is_absolute())
+        return number_does_not_fit(statement, target.number);
+    std::string fix = formatted("use format 4: {}", with_plus(statement));
+    if (const Term* external = target.first_external())
+        return {statement.operand,
+                formatted("{} is external, and format 3 has no room for its address",
+                          section.imports[external->base].text),
+                fix};
+
+    const std::int64_t ahead = target.number - (section.start + statement.offset + statement.size);
+    std::string message = formatted("{} is out of reach: it is {} bytes from the PC (-2048 to 2047 fit)",
+                                    statement.operand, ahead);
+    if (const auto distance = base ? target.distance_from(*base) : std::nullopt)
+        append(message, " and {} from BASE (0 to 4095 fit)", *distance);
+    if (statement.operand.starts_with('='))
+        fix += ", or put an LTORG nearer, after a jump";
+    else
+        append(fix, ", or load B and declare it: +LDB #{0} and BASE {0}", statement.operand);
+    return {statement.operand, message, fix};
+}
+
+void check_long_address(const Statement& statement, const Value& target) {
+    // Address sums wrap, so a negative number is of use beside X or an address.
+    const bool may_be_negative = statement.indexed || !target.is_absolute();
+    if (!fits(may_be_negative ? std::abs(target.number) : target.number,
+              target.is_absolute() ? address_mask : memory_size))
+        throw number_does_not_fit(statement, target.number);
+}
+
+void check_standard_address(const Statement& statement, const Value& target) {
+    if (!fits(target.number, 0x7FFF))
+        throw Problem{
+            statement.operand,
+            formatted("{:X} does not fit in a standard SIC address, which holds 0 to 7FFF", target.number),
+            "leave out --sic and use format 4, or for the number itself write a literal (=)"};
+}
+
+} // namespace sicxe::assembler

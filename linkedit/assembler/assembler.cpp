@@ -1,0 +1,121 @@
+#include "linkedit/assembler/assembler.hpp"
+
+#include "common/object/record_writer.hpp"
+#include "common/support/paths.hpp"
+#include "linkedit/assembler/encoder.hpp"
+#include "linkedit/assembler/layout.hpp"
+#include "linkedit/assembler/listing.hpp"
+#include "linkedit/assembler/section_tables.hpp"
+#include "linkedit/assembler/source_reader.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace sicxe {
+namespace assembler {
+namespace {
+
+/// The text as the textbook's assembler writes it: in the source's order, and broken at each change of block.
+std::vector<TextRun> text_in_source_order(std::span<const Statement> statements,
+                                          const ControlSection& encoded) {
+    std::vector<TextRun> pieces;
+    bool is_broken = true;
+    std::uint32_t block = 0;
+    for (const Statement& statement : statements) {
+        is_broken |= std::exchange(block, statement.block) != statement.block;
+        if (!statement.loads_bytes())
+            continue;
+        if (std::exchange(is_broken, false) || pieces.back().end() != statement.offset)
+            pieces.push_back({statement.offset});
+        const ByteView bytes = encoded.text_from(statement.offset).first(statement.size);
+        pieces.back().bytes.insert(pieces.back().bytes.end(), bytes.begin(), bytes.end());
+    }
+    return pieces;
+}
+
+class Assembler {
+public:
+    Assembler(const InputFile& source, const AssemblerOptions& options)
+        : source_(source), options_(options) {}
+
+    Assembly run(Diagnostics& diagnostics) {
+        try {
+            Program program = read_source(source_, options_.standard_sic, problems_);
+            translate(program);
+        } catch (const Abandoned&) {
+            assembly_.items.clear();
+        }
+        const std::vector<Diagnostic> messages = problems_.located_in(source_);
+        for (const Diagnostic& message : messages)
+            diagnostics.report(message);
+        if (options_.wants_listing)
+            assembly_.listing = listing_.text(source_, messages);
+        return std::move(assembly_);
+    }
+
+private:
+    void translate(Program& program) {
+        const Encoding encoding{options_.standard_sic,
+                                program.float_format.value_or(options_.floats.value_or(FloatFormat::book))};
+        if (!program.floats.empty())
+            declare_floats(program, encoding.floats);
+        Evaluator evaluator(program, problems_);
+        TextCollector text;
+        for (Section& section : program.sections) {
+            lay_out(section, program, evaluator, problems_);
+            evaluator.enter(section);
+            ControlSection encoded = encode(section, program, encoding, evaluator, text, problems_);
+            add_tables(encoded, section, program, evaluator, problems_);
+            if (options_.wants_listing)
+                listing_.add(section, encoded, program, evaluator);
+            add_directives(section.directives_before);
+            add_section(std::move(encoded), section, program);
+            add_directives(section.directives_after);
+        }
+        add_directives(program.loose_directives);
+    }
+
+    void declare_floats(const Program& program, FloatFormat format) {
+        const auto first =
+            std::find_if(program.statements.begin(), program.statements.end(),
+                         [](const Statement& datum) { return datum.kind == Statement::Kind::real; });
+        assembly_.floats = format;
+        assembly_.first_float = {source_.name, first == program.statements.end() ? 0 : first->line};
+        if (options_.wants_records && !program.float_format)
+            assembly_.records += format == FloatFormat::book ? "FLOATS BOOK\n" : "FLOATS IEEE\n";
+    }
+
+    void add_directives(const std::vector<PassedDirective>& directives) {
+        for (const PassedDirective& passed : directives) {
+            assembly_.items.emplace_back(passed.directive);
+            if (options_.wants_records)
+                append(assembly_.records, "{}\n", passed.text);
+        }
+    }
+
+    void add_section(ControlSection encoded, const Section& section, const Program& program) {
+        encoded.source_file = file_name_of(source_.name);
+        encoded.origin = {source_.name, section.line};
+        if (options_.wants_records && !problems_.has_errors()) {
+            ControlSection arranged = encoded;
+            arranged.text = text_in_source_order(program.statements_of(section), encoded);
+            append_records(assembly_.records, arranged);
+        }
+        assembly_.items.emplace_back(std::move(encoded));
+    }
+
+    const InputFile& source_;
+    const AssemblerOptions& options_;
+    Problems problems_;
+    Listing listing_;
+    Assembly assembly_;
+};
+
+} // namespace
+} // namespace assembler
+
+Assembly assemble(const InputFile& source, const AssemblerOptions& options, Diagnostics& diagnostics) {
+    return assembler::Assembler(source, options).run(diagnostics);
+}
+
+} // namespace sicxe

@@ -1,0 +1,172 @@
+#include "linkedit/assembler/constants.hpp"
+
+#include "linkedit/assembler/problems.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace sicxe::assembler {
+namespace {
+
+/// After the plain ones, what word processors make of a quote, in UTF-8 and in Windows-1252.
+constexpr std::array<std::string_view, 8> quotes{"'",      "\"",     "\u2018", "\u2019",
+                                                 "\u201C", "\u201D", "\x91",   "\x92"};
+
+std::string_view quote_at(std::string_view text) {
+    for (const std::string_view quote : quotes)
+        if (text.starts_with(quote))
+            return quote;
+    return {};
+}
+
+/// In `C'..'` a quote is written twice, and in `C".."` after a backslash.
+std::size_t find_plain_end(std::string_view text, char quote) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (quote == '"' ? text[at] == '\\' : text.substr(at).starts_with("''"))
+            ++at;
+        else if (text[at] == quote)
+            return at;
+    }
+    return std::string_view::npos;
+}
+
+struct Quoted {
+    std::string_view text;
+    std::string_view opening;
+};
+
+Quoted read_quoted(Scanner& scanner) {
+    const std::string_view whole = scanner.rest();
+    const std::string_view opening = quote_at(whole.substr(1));
+    const std::string_view text = whole.substr(1 + opening.size());
+    const bool is_plain = opening == "'" || opening == "\"";
+    std::size_t end = is_plain ? find_plain_end(text, opening.front()) : std::string_view::npos;
+    // Curly quotes are rarely paired rightly, so any kind will do. Windows-1252's are also UTF-8's tails.
+    for (std::size_t at = 0; end == std::string_view::npos && at < text.size(); ++at) {
+        const std::string_view quote = quote_at(text.substr(at));
+        if (is_plain ? quote.size() > 1 : quote == "'" || quote.size() == opening.size())
+            end = quote == "\"" || quote.empty() ? end : at;
+    }
+    if (end == std::string_view::npos)
+        throw Problem{whole, "the closing quote is missing", "inside C'..', write a quote twice"};
+    scanner.advance(1 + opening.size() + end + quote_at(text.substr(end)).size());
+    return {text.substr(0, end), opening};
+}
+
+char unescaped(std::string_view escape) {
+    constexpr std::string_view letters = "nrtbf0\\\"'";
+    constexpr std::array meanings{'\n', '\r', '\t', '\b', '\f', '\0', '\\', '"', '\''};
+    const std::size_t index = letters.find(escape.back());
+    if (index == std::string_view::npos)
+        throw Problem{escape, formatted("unknown escape {}", escape),
+                      R"(the escapes are \n \r \t \b \f \0 \\ \" and \')"};
+    return meanings[index];
+}
+
+void append_characters(const Quoted& quoted, Bytes& bytes) {
+    for (std::size_t at = 0; at < quoted.text.size(); ++at) {
+        char character = quoted.text[at];
+        if (quoted.opening == "\"" && character == '\\')
+            character = unescaped(quoted.text.substr(at++, 2));
+        else if (quoted.opening == "'" && character == '\'')
+            ++at;
+        bytes.push_back(static_cast<std::uint8_t>(character));
+    }
+}
+
+void append_hex_digits(std::string_view digits, Bytes& bytes) {
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < digits.size(); ++at) {
+        const std::uint8_t value = hex_value(digits[at]);
+        if (is_blank(digits[at]))
+            continue;
+        if (value == not_hex)
+            throw Problem{digits.substr(at, 1), "X'..' holds only the hex digits 0 to 9 and A to F",
+                          "for text, write C'..'"};
+        if (count++ % 2 == 0)
+            bytes.push_back(static_cast<std::uint8_t>(value << 4));
+        else
+            bytes.back() |= value;
+    }
+    if (count % 2 != 0)
+        throw Problem{digits, formatted("X'..' has an odd number of digits ({})", count),
+                      "a byte is two digits: add a 0 in front"};
+}
+
+int radix_of(std::string_view number) {
+    if (number.size() < 3 || number.front() != '0')
+        return 10;
+    const char letter = to_upper(number[1]);
+    return letter == 'X' ? 16 : letter == 'O' ? 8 : letter == 'B' ? 2 : 10;
+}
+
+std::string number_fix(std::string_view text) {
+    if (to_upper(text.back()) == 'H')
+        text.remove_suffix(1);
+    if (radix_of(text) == 10 && parse_hex(text))
+        return formatted("numbers are decimal, except after START; for hexadecimal, write 0x{}", text);
+    return "write a number as 255, 0xFF, 0o377 or 0b11111111; a name starts with a letter";
+}
+
+} // namespace
+
+std::uint32_t read_number(Scanner& scanner) {
+    const std::string_view text = scanner.take_alphanumeric();
+    if (scanner.peek() == '.' && is_digit(scanner.peek(1))) {
+        scanner.advance();
+        scanner.take_alphanumeric();
+        const std::string_view fraction = scanner.since(text.data());
+        throw Problem{fraction, formatted("{} is not a whole number", fraction),
+                      formatted("a float is written FLOT {0}, or as the literal =F'{0}'", fraction)};
+    }
+    const int radix = radix_of(text);
+    const char* end = text.data() + text.size();
+    std::uint32_t value = 0;
+    const auto [stop, error] = std::from_chars(text.data() + (radix == 10 ? 0 : 2), end, value, radix);
+    if (stop != end)
+        throw Problem{text, formatted("'{}' is not a number", text), number_fix(text)};
+    if (error != std::errc() || value > largest_value)
+        throw Problem{text, "the number is too large", "a word holds -8388608 to 16777215"};
+    return value;
+}
+
+char constant_letter(const Scanner& scanner) {
+    const char letter = to_upper(scanner.peek());
+    if ((letter != 'C' && letter != 'X' && letter != 'F') || continues_name(scanner.peek(1)))
+        return 0;
+    return quote_at(scanner.rest().substr(1)).empty() ? '\0' : letter;
+}
+
+void read_bytes(Scanner& scanner, Bytes& bytes) {
+    const char* start = scanner.position();
+    const char letter = constant_letter(scanner);
+    const std::size_t size_before = bytes.size();
+    const Quoted quoted = read_quoted(scanner);
+    if (letter == 'C')
+        append_characters(quoted, bytes);
+    else
+        append_hex_digits(quoted.text, bytes);
+    if (bytes.size() == size_before)
+        throw Problem{scanner.since(start), "the constant is empty", "a zero byte is X'00'"};
+}
+
+double read_float(Scanner& scanner) {
+    std::string_view text = scanner.next_word();
+    if (constant_letter(scanner) == 'F') {
+        text = trimmed(read_quoted(scanner).text);
+    } else {
+        text = text.substr(0, text.find_first_of(",;"));
+        scanner.advance(text.size());
+    }
+    const char* end = text.data() + text.size();
+    double value = 0;
+    const auto [stop, error] = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
+    if (error == std::errc::result_out_of_range)
+        throw Problem{text, formatted("{} is outside the range of a float", text)};
+    if (error != std::errc() || stop != end || !std::isfinite(value))
+        throw Problem{text, formatted("'{}' is not a float", text), "write it as 1.5, -2 or 6.02e23"};
+    return value;
+}
+
+} // namespace sicxe::assembler

@@ -1,0 +1,18 @@
+// Pass 2: statements that have their addresses become a control section.
+#pragma once
+
+#include "common/object/text_collector.hpp"
+#include "linkedit/assembler/evaluator.hpp"
+
+namespace sicxe::assembler {
+
+struct Encoding {
+    bool standard_sic = false;
+    FloatFormat floats = FloatFormat::book;
+};
+
+/// The section's text and modifications. The evaluator must have entered it.
+ControlSection encode(const Section& section, const Program& program, const Encoding& encoding,
+                      Evaluator& evaluator, TextCollector& text, Problems& problems);
+
+} // namespace sicxe::assembler

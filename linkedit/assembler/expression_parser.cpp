@@ -1,0 +1,141 @@
+#include "linkedit/assembler/expression_parser.hpp"
+
+#include "linkedit/assembler/constants.hpp"
+
+namespace sicxe::assembler {
+namespace {
+
+constexpr unsigned deepest_expression = 256;
+
+// sum     = product (("+" | "-") product)*
+// product = factor (("*" | "/") factor)*
+// factor  = ("+" | "-") factor | "(" sum ")" | "*" | number | name | C'..' | X'..'
+class ExpressionParser {
+public:
+    ExpressionParser(Scanner& scanner, Program& program, SymbolTable& symbols)
+        : scanner_(scanner), program_(program), symbols_(symbols) {}
+
+    void sum() {
+        product();
+        while (const char* at = take_operator('+', '-')) {
+            product();
+            emit(*at == '+' ? Token::Kind::add : Token::Kind::subtract, at);
+        }
+    }
+
+private:
+    void product() {
+        factor();
+        while (const char* at = take_operator('*', '/')) {
+            factor();
+            emit(*at == '*' ? Token::Kind::multiply : Token::Kind::divide, at);
+        }
+    }
+
+    /// After a blank, `--`, `->`, `**`, `//` and `/*` open a comment instead.
+    const char* take_operator(char one, char other) {
+        Scanner ahead = scanner_;
+        const bool after_blank = ahead.skip_blanks();
+        const char sign = ahead.peek();
+        if ((sign != one && sign != other) || ahead.at_comment())
+            return nullptr;
+        const char next = ahead.peek(1);
+        if (after_blank && (next == sign || next == '>' || (sign == '/' && next == '*')))
+            return nullptr;
+        const char* at = ahead.position();
+        ahead.advance();
+        ahead.skip_blanks();
+        scanner_ = ahead;
+        return at;
+    }
+
+    void factor() {
+        const char* at = scanner_.position();
+        const char next = scanner_.peek();
+        if (constant_letter(scanner_) != 0)
+            emit(Token::Kind::number, at, quoted_number());
+        else if (starts_name(next))
+            emit(Token::Kind::symbol, at, symbols_.use(scanner_.take_alphanumeric()));
+        else if (is_digit(next))
+            emit(Token::Kind::number, at, read_number(scanner_));
+        else if (scanner_.accept('*'))
+            emit(Token::Kind::symbol, at, symbols_.add_unnamed_label(size_of(program_.statements)));
+        else if (next == '(' || next == '-' || next == '+')
+            nested();
+        else
+            throw Problem{scanner_.next_word(), "expected a name or a number", missing_term_fix()};
+    }
+
+    void nested() {
+        const std::string_view opening = scanner_.rest().substr(0, 1);
+        if (++depth_ > deepest_expression)
+            throw Problem{
+                opening,
+                formatted("the expression is nested deeper than the limit of {}", deepest_expression),
+                "name a part of it with EQU"};
+        scanner_.advance();
+        scanner_.skip_blanks();
+        if (opening == "(")
+            bracketed(opening);
+        else
+            factor();
+        if (opening == "-")
+            emit(Token::Kind::negate, opening.data());
+        --depth_;
+    }
+
+    void bracketed(std::string_view opening) {
+        sum();
+        scanner_.skip_blanks();
+        if (!scanner_.accept(')'))
+            throw Problem{opening, "this bracket is not closed", "add a )"};
+    }
+
+    std::uint32_t quoted_number() {
+        const char* start = scanner_.position();
+        if (constant_letter(scanner_) == 'F')
+            throw Problem{scanner_.next_word(), "a float cannot be part of an address or an expression",
+                          "use it as a literal: =F'1.5'"};
+        Bytes bytes;
+        read_bytes(scanner_, bytes);
+        if (bytes.size() > 3)
+            throw Problem{scanner_.since(start), "the constant is longer than a word",
+                          "put it in memory, with BYTE or as a literal (=)"};
+        std::uint32_t value = 0;
+        for (const std::uint8_t byte : bytes)
+            value = value << 8 | byte;
+        return value;
+    }
+
+    std::string missing_term_fix() const {
+        switch (scanner_.peek()) {
+        case '\'':
+        case '"': return "write text as C'text' and hexadecimal bytes as X'F1'";
+        case '#':
+        case '@':
+        case '=': return "an instruction's operand starts with one of #, @ and =, and no other operand does";
+        default:
+            return "an operand is made of names, numbers, *, brackets and + - * /; a comment starts with a "
+                   "dot";
+        }
+    }
+
+    void emit(Token::Kind kind, const char* at, std::uint32_t value = 0) {
+        program_.tokens.push_back({at, value, kind});
+    }
+
+    Scanner& scanner_;
+    Program& program_;
+    SymbolTable& symbols_;
+    unsigned depth_ = 0;
+};
+
+} // namespace
+
+Range parse_expression(Scanner& scanner, Program& program, SymbolTable& symbols) {
+    const std::uint32_t first = size_of(program.tokens);
+    ExpressionParser(scanner, program, symbols).sum();
+    return {first, size_of(program.tokens) - first};
+}
+
+} // namespace sicxe::assembler

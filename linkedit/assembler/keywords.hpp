@@ -1,0 +1,52 @@
+// Every word that may stand in the operation column.
+#pragma once
+
+#include "common/isa/opcodes.hpp"
+
+#include <string>
+
+namespace sicxe::assembler {
+
+enum class Action : std::uint8_t {
+    instruction,
+    /// A directive for the linkage editor, which the assembler passes on.
+    pass_on,
+    start,
+    end,
+    csect,
+    extdef,
+    extref,
+    use,
+    org,
+    ltorg,
+    base,
+    nobase,
+    equ,
+    byte,
+    word,
+    flot,
+    resb,
+    resw,
+    resf,
+    macro,
+};
+
+enum class Wants : std::uint8_t { nothing, optional_operand, operand };
+
+struct Keyword {
+    Action action = Action::pass_on;
+    Wants wants = Wants::operand;
+    /// For an instruction.
+    const Operation* operation = nullptr;
+};
+
+/// In any letter case. Null if it is none.
+const Keyword* keyword_named(std::string_view word);
+
+/// "did you mean LDA?", or empty. `most` leaves out the keywords that want more than that.
+std::string keyword_hint(std::string_view word, Wants most = Wants::operand);
+
+/// Whether the standard SIC has the instruction.
+bool is_standard_sic(Opcode opcode);
+
+} // namespace sicxe::assembler

@@ -1,0 +1,125 @@
+#include "linkedit/assembler/layout.hpp"
+
+#include "linkedit/assembler/line_checks.hpp"
+
+namespace sicxe::assembler {
+namespace {
+
+struct Block {
+    /// LOCCTR.
+    Offset counter = 0;
+    std::uint32_t length = 0;
+    /// Where a bare ORG goes back to.
+    std::optional<Offset> resume;
+};
+
+class Layout {
+public:
+    Layout(Section& section, Program& program, Evaluator& evaluator, Problems& problems)
+        : section_(section), program_(program), evaluator_(evaluator), problems_(problems),
+          blocks_(section.block_count) {}
+
+    void run() {
+        for (std::uint32_t index = section_.statements.first; index < section_.statements.end(); ++index)
+            place(index);
+        if (blocks_.size() > 1)
+            join_blocks();
+    }
+
+private:
+    void place(std::uint32_t index) {
+        Statement& statement = program_.statements[index];
+        Block& block = blocks_[statement.block];
+        statement.offset = block.counter;
+        std::int64_t next = std::int64_t{block.counter} + statement.size;
+        try {
+            if (statement.kind == Statement::Kind::reserve)
+                next = block.counter + reserved_count(index) * statement.size;
+            else if (statement.kind == Statement::Kind::origin && !statement.is_faulty)
+                next = new_origin(index, block);
+            else if (statement.kind == Statement::Kind::block_end)
+                next = block.length;
+        } catch (Problem& problem) {
+            problems_.add(std::move(problem));
+            next = block.counter;
+        }
+        move_counter(block, next, statement);
+        if (statement.kind == Statement::Kind::reserve)
+            statement.size = block.counter - statement.offset;
+    }
+
+    void move_counter(Block& block, std::int64_t next, const Statement& statement) {
+        const std::int64_t growth = std::max<std::int64_t>(next - block.length, 0);
+        if (section_.start + section_.length + growth > memory_size)
+            refuse_oversized_section(statement.operand, problems_);
+        block.counter = static_cast<Offset>(next);
+        block.length += static_cast<std::uint32_t>(growth);
+        section_.length += static_cast<std::uint32_t>(growth);
+    }
+
+    std::int64_t reserved_count(std::uint32_t index) {
+        const std::string_view operand = program_.statements[index].operand;
+        const std::optional<Value> count = evaluator_.evaluate_early(section_, index);
+        if (count && !count->is_absolute())
+            throw Problem{
+                operand, "the amount to reserve is an address, not a number",
+                "name a count with EQU, not WORD; the difference of two labels in one block will also do"};
+        if (count && count->number < 0)
+            throw Problem{operand, formatted("the amount to reserve is negative ({})", count->number),
+                          "to move the location counter back, use ORG"};
+        return count ? count->number : 0;
+    }
+
+    std::int64_t new_origin(std::uint32_t index, Block& block) {
+        const Statement& statement = program_.statements[index];
+        if (statement.parts.count == 0) {
+            if (!block.resume)
+                throw Problem{statement.operand, "ORG has no operand, and no earlier ORG to return from",
+                              "give it the address to go on at"};
+            return *block.resume;
+        }
+        // While labels are being laid over earlier storage, the place to return to stays.
+        if (block.counter == block.length)
+            block.resume = block.counter;
+        const std::optional<Value> target = evaluator_.evaluate_early(section_, index);
+        return target ? offset_in_block(*target, statement) : block.counter;
+    }
+
+    std::int64_t offset_in_block(const Value& target, const Statement& statement) const {
+        if (!target.is_in_block(statement.block) && !(target.is_absolute() && statement.block == 0))
+            throw Problem{statement.operand, "ORG's operand is not an address in the current block",
+                          "use a label of this block or *, or switch blocks with USE"};
+        const Address start = statement.block == 0 ? section_.start : 0;
+        if (target.number < start)
+            throw Problem{
+                statement.operand,
+                formatted("ORG goes to {:X}, which is before the start at {:X}", target.number, start),
+                "only START's operand is hexadecimal: elsewhere, write 0x in front"};
+        return target.number - start;
+    }
+
+    void join_blocks() {
+        std::vector<Offset> starts;
+        Offset next = 0;
+        for (const Block& block : blocks_) {
+            starts.push_back(next);
+            next += block.length;
+        }
+        for (std::uint32_t index = section_.statements.first; index < section_.statements.end(); ++index)
+            program_.statements[index].offset += starts[program_.statements[index].block];
+    }
+
+    Section& section_;
+    Program& program_;
+    Evaluator& evaluator_;
+    Problems& problems_;
+    std::vector<Block> blocks_;
+};
+
+} // namespace
+
+void lay_out(Section& section, Program& program, Evaluator& evaluator, Problems& problems) {
+    Layout(section, program, evaluator, problems).run();
+}
+
+} // namespace sicxe::assembler

@@ -1,0 +1,145 @@
+#include "linkedit/assembler/line_checks.hpp"
+
+#include <algorithm>
+
+namespace sicxe::assembler {
+namespace {
+
+void check_standard_sic(const Fields& fields) {
+    const std::string fix = "it needs SIC/XE: leave out --sic";
+    const Operation& operation = *fields.keyword->operation;
+    if (!is_standard_sic(operation.opcode))
+        throw Problem{fields.operation, formatted("the standard SIC has no {}", operation.mnemonic), fix};
+    if (fields.is_extended())
+        throw Problem{fields.operation, "the standard SIC has no format 4", fix};
+    if (operation.operands == Operands::memory &&
+        (fields.rest.starts_with('#') || fields.rest.starts_with('@')))
+        throw Problem{fields.rest.substr(0, 1), "the standard SIC has no immediate or indirect addressing",
+                      "use a WORD or a literal such as =3, or leave out --sic"};
+}
+
+} // namespace
+
+Problem unknown_operation(const Fields& fields) {
+    constexpr std::size_t longest_shown = 40;
+    const std::string_view word = fields.operation.substr(fields.is_extended() ? 1 : 0, longest_shown);
+    std::string fix = keyword_hint(word);
+    if (fix.empty())
+        fix = "a line is [label] operation [operand], and a comment line starts with a dot";
+    return {fields.operation, formatted("unknown operation '{}'", word), fix};
+}
+
+void check_label(std::string_view label) {
+    if (label.size() > longest_name)
+        throw Problem{label, formatted("the name is longer than the limit of {} bytes", longest_name)};
+    if (!is_name(label))
+        throw Problem{label, formatted("'{}' is not a name", label),
+                      "a label has letters, digits and _, and starts with no digit"};
+}
+
+void check_operation(const Fields& fields, bool standard_sic) {
+    const Keyword& keyword = *fields.keyword;
+    const std::string_view name = fields.operation;
+    if (fields.is_extended() &&
+        (keyword.operation == nullptr || !addresses_memory(keyword.operation->operands)))
+        throw Problem{name, formatted("{} has no format 4", trimmed(name.substr(1))), "leave out the +"};
+    if (keyword.wants == Wants::operand && keyword.action != Action::pass_on &&
+        Scanner(fields.rest).at_comment() &&
+        !(keyword.action == Action::flot && fields.rest.starts_with('.')))
+        throw Problem{name, formatted("{} needs an operand", name), "put it on the same line, after a blank"};
+    if (keyword.action == Action::equ && fields.label.empty())
+        throw Problem{name, "EQU needs a label", "write the name to define in front: SIZE EQU 100"};
+    if (standard_sic && keyword.operation != nullptr)
+        check_standard_sic(fields);
+}
+
+void check_rest(Scanner scanner, const Statement& statement, Problems& problems) {
+    const bool after_blank = scanner.skip_blanks();
+    if (scanner.at_comment())
+        return;
+    if (scanner.peek() == ',')
+        throw Problem{trimmed(scanner.rest()), "too many operands",
+                      "if this is a comment, start it with a dot"};
+    if (!after_blank || scanner.peek() == ')')
+        throw Problem{scanner.next_word(), "unexpected text after the operand",
+                      "if this is a comment, put a blank and a dot before it"};
+
+    // A comment needs no dot, but these are more likely operands that lost their comma.
+    const std::string_view word = scanner.take_word();
+    scanner.skip_blanks();
+    const bool is_address =
+        statement.operation != nullptr && statement.operation->operands == Operands::memory;
+    if (is_address && statement.addressing == Addressing::simple && !statement.indexed && word == "X" &&
+        scanner.at_comment() && is_blank(word.data()[-1]) && !is_blank(word.data()[-2]))
+        problems.add({word, "a comma is missing before X",
+                      formatted("write {},X to index, or start the comment with a dot", statement.operand)});
+    const bool is_datum = statement.loads_bytes() && statement.operation == nullptr;
+    if (is_datum && std::all_of(word.begin(), word.end(), is_digit) &&
+        (scanner.at_comment() || is_digit(scanner.peek())))
+        problems.warn(word, "this number is taken as a comment",
+                      "put a comma before another item, or a dot before a comment");
+}
+
+Address read_start_address(std::string_view operand) {
+    Scanner scanner(operand);
+    if (scanner.at_comment())
+        return 0;
+    std::string_view digits = scanner.take_alphanumeric();
+    if (digits.size() > 1 && to_upper(digits.back()) == 'H')
+        digits.remove_suffix(1);
+    const std::string_view word = Scanner(operand).next_word();
+    const auto address = parse_hex(digits);
+    if (!address || !scanner.at_word_end())
+        throw Problem{word, "START's operand is not a hexadecimal address",
+                      "for example, START 0 or START 1000"};
+    if (*address >= memory_size)
+        throw Problem{word, formatted("address {:X} is outside memory, which ends at FFFFF", *address),
+                      "START's operand is hexadecimal"};
+    return *address;
+}
+
+void report_unused_lone_word(std::string_view word, Problems& problems) {
+    const std::string hint = keyword_hint(word, Wants::optional_operand);
+    if (!hint.empty() && word.size() > 3)
+        problems.add(
+            {word, formatted("unknown operation '{}'", word), hint + " A label alone may end in a colon"});
+    else
+        problems.warn(word,
+                      formatted("{} stands alone, so it is taken as a label, but nothing uses it", word),
+                      "a comment starts with a dot, and a label alone may end in a colon");
+}
+
+void refuse_oversized_section(std::string_view place, Problems& problems) {
+    problems.add(
+        {place, "the section passes the end of memory here: the limit is 1 MiB",
+         "make it smaller or lower its START; sections that share memory can be overlaid with SEGMENT"});
+    throw Abandoned();
+}
+
+void MacroSkipper::refuse(const Fields& fields) {
+    names_.push_back(fields.label.empty() ? Scanner(fields.rest).take_alphanumeric() : fields.label);
+    depth_ = 1;
+    throw Problem{fields.operation, "macros are not supported",
+                  "write the body where the macro is used, or make it a subroutine"};
+}
+
+bool MacroSkipper::swallows(const Fields& fields, std::string_view line, SymbolTable& symbols) {
+    if (names_.empty())
+        return false;
+    const auto has = [&fields](std::string_view word) {
+        return !word.empty() &&
+               (equal_ignoring_case(fields.operation, word) || equal_ignoring_case(fields.label, word));
+    };
+    if (depth_ != 0) {
+        depth_ += has("MACRO") ? 1U : 0U;
+        depth_ -= has("MEND") || has("ENDM") ? 1U : 0U;
+    } else if (std::none_of(names_.begin(), names_.end(), has)) {
+        const std::string_view second = Scanner(fields.rest).next_word();
+        if (fields.keyword != nullptr || std::find(names_.begin(), names_.end(), second) == names_.end())
+            return false;
+    }
+    symbols.excuse_names_in(line);
+    return true;
+}
+
+} // namespace sicxe::assembler

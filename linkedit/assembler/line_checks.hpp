@@ -1,0 +1,39 @@
+// The mistakes that one line shows by itself, and how each is explained. The checks throw Problem.
+#pragma once
+
+#include "linkedit/assembler/line_splitter.hpp"
+#include "linkedit/assembler/symbol_table.hpp"
+
+namespace sicxe::assembler {
+
+Problem unknown_operation(const Fields& fields);
+
+void check_label(std::string_view label);
+
+/// Whether the keyword goes with its `+`, its label, the presence of an operand and the machine.
+void check_operation(const Fields& fields, bool standard_sic);
+
+/// After an operand only a comment may follow.
+void check_rest(Scanner scanner, const Statement& statement, Problems& problems);
+
+Address read_start_address(std::string_view operand);
+
+/// A word alone on its line was taken for a label, but may be a mistyped operation.
+void report_unused_lone_word(std::string_view word, Problems& problems);
+
+[[noreturn]] void refuse_oversized_section(std::string_view place, Problems& problems);
+
+/// Gives a macro one error: its body and its calls are passed over.
+class MacroSkipper {
+public:
+    /// For the line with MACRO.
+    [[noreturn]] void refuse(const Fields& fields);
+
+    bool swallows(const Fields& fields, std::string_view line, SymbolTable& symbols);
+
+private:
+    std::vector<std::string_view> names_;
+    std::size_t depth_ = 0;
+};
+
+} // namespace sicxe::assembler

@@ -1,0 +1,185 @@
+#include "linkedit/assembler/line_splitter.hpp"
+
+#include <algorithm>
+
+namespace sicxe::assembler {
+namespace {
+
+std::string_view before(std::string_view line, std::string_view part) {
+    return line.substr(0, static_cast<std::size_t>(part.data() - line.data()));
+}
+
+std::size_t width_of(std::string_view text) {
+    constexpr std::size_t tab_stop = 8;
+    std::size_t width = 0;
+    for (const char character : text)
+        width += character == '\t' ? tab_stop - width % tab_stop : 1;
+    return width;
+}
+
+void skip_line_number(Scanner& scanner) {
+    Scanner ahead = scanner;
+    while (is_digit(ahead.peek()))
+        ahead.advance();
+    if (ahead.position() != scanner.position() && (ahead.skip_blanks() || ahead.at_end()))
+        scanner = ahead;
+}
+
+/// The next word, read as an operation.
+Fields operation_at(Scanner scanner) {
+    const char* start = scanner.position();
+    if (scanner.at_comment())
+        return {{}, scanner.since(start), nullptr, scanner.rest()};
+    if (scanner.accept('+'))
+        scanner.skip_blanks();
+    const Keyword* keyword = keyword_named(scanner.take_alphanumeric());
+    const char next = scanner.peek();
+    if (!scanner.at_word_end() && (keyword == nullptr || (next != '#' && next != '@' && next != '='))) {
+        keyword = nullptr;
+        scanner.take_word();
+    }
+    const std::string_view operation = scanner.since(start);
+    scanner.skip_blanks();
+    return {{}, operation, keyword, scanner.rest()};
+}
+
+Fields with_label(std::string_view label, Fields fields) {
+    fields.label = label;
+    return fields;
+}
+
+bool has_no_operand(const Fields& fields) {
+    return Scanner(fields.rest).at_comment();
+}
+
+/// Whether a name could be the operation's operand. A format 2 instruction wants a register.
+bool takes_a_name(const Keyword& keyword) {
+    return keyword.wants != Wants::nothing &&
+           (keyword.operation == nullptr || keyword.operation->operands == Operands::memory);
+}
+
+/// Whether the text starts as only an operand does, and not as a comment would.
+bool starts_like_operand(std::string_view text) {
+    const Scanner scanner(text);
+    const char first = scanner.peek();
+    return is_digit(first) || first == '#' || first == '@' || first == '=' || scanner.peek(1) == '\'';
+}
+
+/// What the two words and the text after them settle by themselves.
+std::optional<bool> label_by_grammar(const Fields& first, const Fields& second) {
+    const Action action = second.keyword->action;
+    if (second.is_extended())
+        return true;
+    if (second.rest.starts_with(',') || (second.keyword->wants == Wants::operand && has_no_operand(second)))
+        return false;
+    if (action == Action::start)
+        return is_digit(Scanner(second.rest).peek());
+    if (first.keyword->wants != Wants::nothing && !takes_a_name(*first.keyword))
+        return true;
+    if (action == Action::csect || action == Action::equ || action == Action::resb ||
+        action == Action::resw || action == Action::resf)
+        return true;
+    Scanner after_operand(second.rest);
+    after_operand.take_word();
+    after_operand.skip_blanks();
+    if (starts_like_operand(second.rest) && after_operand.at_comment())
+        return true;
+    return std::nullopt;
+}
+
+/// With no layout to go by, the reading that people mean more often.
+bool label_by_habit(const Fields& first, const Fields& second) {
+    const auto is_return = [](const Fields& fields) { return equal_ignoring_case(fields.operation, "RSUB"); };
+    if (is_return(first) || is_return(second))
+        return !is_return(first);
+    if (starts_like_operand(second.rest))
+        return true;
+    const Operation* operation = first.keyword->operation;
+    if (operation != nullptr && is_jump(operation->opcode))
+        return false;
+    return !has_no_operand(second) || !takes_a_name(*first.keyword);
+}
+
+} // namespace
+
+std::optional<Fields> LineSplitter::split(std::string_view line) {
+    Scanner scanner(line);
+    scanner.skip_blanks();
+    skip_line_number(scanner);
+    if (scanner.at_comment() || scanner.peek() == '#')
+        return std::nullopt;
+    if (scanner.peek() == '*' || scanner.peek() == '-') {
+        // A mark for "no label" if an operation follows. Otherwise a star opens a comment, and so does a
+        // rule.
+        const std::string_view mark = scanner.take_word();
+        scanner.skip_blanks();
+        const Fields fields = operation_at(scanner);
+        const bool is_mark =
+            mark.size() <= 3 && mark.find_first_not_of(mark.front()) == std::string_view::npos;
+        const bool may_be_comment = mark != "-" && mark != "**";
+        if (fields.operation.empty() || (may_be_comment && (!is_mark || fields.keyword == nullptr)))
+            return std::nullopt;
+        return fields;
+    }
+    const Fields fields = split_statement(line, scanner);
+    if (fields.keyword != nullptr) {
+        before_operation_ = before(line, fields.operation);
+        if (fields.label.empty())
+            (before_operation_->empty() ? flush_operations_ : indented_operations_) = true;
+    }
+    return fields;
+}
+
+Fields LineSplitter::split_statement(std::string_view line, Scanner scanner) const {
+    const Fields first = operation_at(scanner);
+    const std::string_view name = scanner.take_alphanumeric();
+    if (!name.empty() && scanner.accept_spaced(':')) {
+        Fields fields = with_label(name, operation_at(scanner));
+        fields.label_has_colon = true;
+        return fields;
+    }
+    if (first.is_extended())
+        return first;
+
+    const Fields second = operation_at(Scanner(first.rest));
+    const bool in_column_one = first.operation.data() == line.data();
+    const bool in_label_column = in_column_one && !flush_operations_;
+    bool labelled = false;
+    if (first.keyword != nullptr && second.keyword != nullptr)
+        labelled = opens_with_label(line, first, second);
+    else if (first.keyword != nullptr)
+        labelled = in_label_column && indented_operations_ && first.keyword->wants == Wants::operand &&
+                   second.operation.empty();
+    else if (second.keyword != nullptr || second.operation.empty())
+        labelled = second.keyword != nullptr || in_column_one;
+    else
+        labelled = second.is_extended() || (in_label_column && is_name(second.operation)) ||
+                   (!has_no_operand(second) && keyword_hint(first.operation).empty() &&
+                    !keyword_hint(second.operation).empty());
+    return labelled ? with_label(first.operation, second) : first;
+}
+
+bool LineSplitter::opens_with_label(std::string_view line, const Fields& first, const Fields& second) const {
+    if (const auto settled = label_by_grammar(first, second))
+        return *settled;
+    return label_by_layout(line, first, second).value_or(label_by_habit(first, second));
+}
+
+std::optional<bool> LineSplitter::label_by_layout(std::string_view line, const Fields& first,
+                                                  const Fields& second) const {
+    if (!before_operation_ || flush_operations_)
+        return std::nullopt;
+    const std::size_t operation_column = width_of(*before_operation_);
+    const std::size_t first_column = width_of(before(line, first.operation));
+    if (first_column == 0)
+        return indented_operations_ ? std::optional(true) : std::nullopt;
+    // One leading blank is what free-form files give to labels and operations alike.
+    if (first_column == operation_column && first_column > 1)
+        return false;
+    if (width_of(before(line, second.operation)) == operation_column && !has_no_operand(second) &&
+        first_column > 1)
+        return true;
+    return std::nullopt;
+}
+
+} // namespace sicxe::assembler

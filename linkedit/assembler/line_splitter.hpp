@@ -1,0 +1,47 @@
+// Finds a line's label and operation, however it was typed.
+//
+// Columns cannot be trusted: operations stand in column 1 and labels are indented. So the first word is the
+// operation if it is a keyword, and else the label. That leaves the lines that open with two keywords,
+// because labels may be spelled like them: `J END` and `END J END`, `LDA LIST` and `LIST RESW 9`.
+#pragma once
+
+#include "linkedit/assembler/keywords.hpp"
+#include "linkedit/assembler/scanner.hpp"
+
+#include <optional>
+
+namespace sicxe::assembler {
+
+struct Fields {
+    /// Empty if there is none.
+    std::string_view label{};
+    /// With its `+`. Empty for a label that stands alone.
+    std::string_view operation{};
+    /// Null if the operation is unknown.
+    const Keyword* keyword = nullptr;
+    /// The operand and the comment.
+    std::string_view rest{};
+    bool label_has_colon = false;
+
+    bool is_extended() const { return operation.starts_with('+'); }
+};
+
+class LineSplitter {
+public:
+    /// Nothing for a blank line or a comment.
+    std::optional<Fields> split(std::string_view line);
+
+private:
+    Fields split_statement(std::string_view line, Scanner scanner) const;
+    bool opens_with_label(std::string_view line, const Fields& first, const Fields& second) const;
+    std::optional<bool> label_by_layout(std::string_view line, const Fields& first,
+                                        const Fields& second) const;
+
+    /// The previous statement's line up to its operation, which shows where this file keeps operations.
+    std::optional<std::string_view> before_operation_;
+    /// Whether statements without a label have started in column 1 or later, so far.
+    bool flush_operations_ = false;
+    bool indented_operations_ = false;
+};
+
+} // namespace sicxe::assembler

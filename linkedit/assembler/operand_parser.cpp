@@ -1,0 +1,187 @@
+#include "linkedit/assembler/operand_parser.hpp"
+
+#include "linkedit/assembler/constants.hpp"
+#include "linkedit/assembler/expression_parser.hpp"
+
+#include <algorithm>
+
+namespace sicxe::assembler {
+namespace {
+
+std::uint8_t read_register(Scanner& scanner) {
+    const Scanner start = scanner;
+    const std::string_view name = scanner.take_alphanumeric();
+    for (std::size_t number = 0; number < register_names.size() && !name.empty(); ++number)
+        if (equal_ignoring_case(name, register_names[number]))
+            return static_cast<std::uint8_t>(number);
+    const std::string_view word = name.empty() ? start.next_word() : name;
+    throw Problem{word, word.empty() ? "a register is missing" : formatted("'{}' is not a register", word),
+                  "the registers are A, X, L, B, S, T, F, PC and SW"};
+}
+
+void require_comma(Scanner& scanner, const Operation& operation) {
+    if (scanner.accept_spaced(','))
+        return;
+    scanner.skip_blanks();
+    throw Problem{scanner.next_word(),
+                  formatted("{} takes two operands, with a comma between", operation.mnemonic),
+                  formatted("for example, {} {}", operation.mnemonic,
+                            operation.operands == Operands::two_registers ? "S,A" : "A,4")};
+}
+
+bool is_store(Opcode opcode) {
+    using enum Opcode;
+    constexpr std::array stores{STA, STB, STCH, STF, STI, STL, STS, STSW, STT, STX};
+    return std::find(stores.begin(), stores.end(), opcode) != stores.end();
+}
+
+void read_index(Scanner& scanner, Statement& statement) {
+    if (!scanner.accept_spaced(','))
+        return;
+    const Scanner start = scanner;
+    const std::string_view name = scanner.take_alphanumeric();
+    if (!equal_ignoring_case(name, "X"))
+        throw Problem{start.next_word(), formatted("{} takes one address", statement.operation->mnemonic),
+                      "only X may follow the comma, as in BUFFER,X"};
+    if (statement.addressing != Addressing::simple)
+        throw Problem{name, "the machine cannot index an immediate or indirect operand",
+                      "add the address to X, and write 0,X"};
+    statement.indexed = true;
+}
+
+/// SicTools may name a literal's type: `=BYTE 5`, `=WORD 5`, `=FLOT 1.5`.
+Action read_literal_type(Scanner& scanner) {
+    Scanner ahead = scanner;
+    const Keyword* type = starts_name(ahead.peek()) ? keyword_named(ahead.take_alphanumeric()) : nullptr;
+    const bool names_a_type = type != nullptr && type->action >= Action::byte && type->action <= Action::flot;
+    if (names_a_type && ahead.skip_blanks() && !ahead.at_comment()) {
+        scanner = ahead;
+        return type->action;
+    }
+    return constant_letter(scanner) != 0 ? Action::byte : Action::word;
+}
+
+} // namespace
+
+void OperandParser::read_expression(Scanner& scanner, Statement& statement) {
+    const char* start = scanner.position();
+    statement.parts = parse_expression(scanner, program_, symbols_);
+    statement.operand = scanner.since(start);
+}
+
+void OperandParser::read_operands(Scanner& scanner, Statement& statement) {
+    const Operation& operation = *statement.operation;
+    if (operation.operands == Operands::memory)
+        return read_address(scanner, statement);
+    if (operation.operands == Operands::none || operation.operands == Operands::unused_memory)
+        return;
+    if (operation.operands != Operands::number) {
+        statement.registers = static_cast<std::uint8_t>(read_register(scanner) << 4);
+        if (operation.operands == Operands::one_register)
+            return;
+        require_comma(scanner, operation);
+    }
+    if (operation.operands == Operands::two_registers) {
+        statement.registers |= read_register(scanner);
+    } else {
+        scanner.accept('#');
+        read_expression(scanner, statement);
+    }
+}
+
+// address = ["#" | "@"] (expression | "=" datum) ["," "X"]
+void OperandParser::read_address(Scanner& scanner, Statement& statement) {
+    const char* start = scanner.position();
+    if (scanner.accept('#'))
+        statement.addressing = Addressing::immediate;
+    else if (scanner.accept('@'))
+        statement.addressing = Addressing::indirect;
+    scanner.skip_blanks();
+    if (scanner.peek() == '=')
+        read_literal(scanner, statement);
+    else
+        read_expression(scanner, statement);
+    if (statement.addressing == Addressing::immediate && is_store(statement.operation->opcode))
+        throw Problem{scanner.since(start),
+                      formatted("{} cannot store to an immediate operand", statement.operation->mnemonic),
+                      "leave out the #"};
+    read_index(scanner, statement);
+}
+
+// datum = C'..' | X'..' | F'..' | float | expression
+void OperandParser::read_datum(Scanner& scanner, Action action, Statement& statement) {
+    const char* start = scanner.position();
+    const char letter = constant_letter(scanner);
+    if (letter == 'F' || (action == Action::flot && letter == 0)) {
+        program_.floats.push_back(read_float(scanner));
+        statement.kind = Statement::Kind::real;
+        statement.parts = {size_of(program_.floats) - 1, 1};
+        statement.size = 6;
+    } else if (letter != 0) {
+        const std::uint32_t first = size_of(program_.bytes);
+        read_bytes(scanner, program_.bytes);
+        statement.kind = Statement::Kind::bytes;
+        statement.size = size_of(program_.bytes) - first;
+        statement.parts = {first, statement.size};
+    } else {
+        read_expression(scanner, statement);
+        statement.kind = action == Action::byte ? Statement::Kind::byte : Statement::Kind::word;
+        statement.size = action == Action::byte ? 1 : 3;
+    }
+    statement.operand = scanner.since(start);
+    // Assemblers disagree on which side of a short constant the padding goes.
+    const std::uint32_t unit = action == Action::flot ? 6 : action == Action::word ? 3 : 1;
+    if (statement.size % unit != 0)
+        throw Problem{statement.operand,
+                      formatted("the constant has {}, and a {} has {}", counted(statement.size, "byte"),
+                                action == Action::flot ? "float" : "word", unit),
+                      "write the missing zero bytes where you want them, as in X'00000A', or use BYTE"};
+}
+
+void OperandParser::read_literal(Scanner& scanner, Statement& user) {
+    const char* start = scanner.position();
+    scanner.accept_spaced('=');
+    Statement datum{.line = user.line, .is_literal = true};
+    const Action type = read_literal_type(scanner);
+    read_datum(scanner, type, datum);
+    user.operand = datum.operand = scanner.since(start);
+
+    const auto [entry, is_new] = literal_labels_.try_emplace(key_of(datum));
+    if (is_new) {
+        entry->second = symbols_.add_unnamed_label(0);
+        literals_.push_back({datum, entry->second});
+    }
+    user.parts = {size_of(program_.tokens), 1};
+    program_.tokens.push_back({start, entry->second, Token::Kind::symbol});
+}
+
+/// Each `*` is a symbol of its own, so `=*` is never shared.
+std::string OperandParser::key_of(const Statement& datum) const {
+    std::string key(1, static_cast<char>(datum.kind));
+    const auto append_value = [&key](auto value) {
+        key.append(reinterpret_cast<const char*>(&value), sizeof value);
+    };
+    if (datum.kind == Statement::Kind::bytes) {
+        key += as_text(ByteView(program_.bytes).subspan(datum.parts.first, datum.parts.count));
+    } else if (datum.kind == Statement::Kind::real) {
+        append_value(program_.floats[datum.parts.first]);
+    } else {
+        for (const Token& token : program_.tokens_of(datum)) {
+            append_value(token.kind);
+            append_value(token.value);
+        }
+    }
+    return key;
+}
+
+void OperandParser::place_literals(std::uint32_t block) {
+    for (Literal& literal : literals_) {
+        literal.datum.block = block;
+        program_.symbols[literal.label].index = size_of(program_.statements);
+        program_.statements.push_back(literal.datum);
+    }
+    literals_.clear();
+    literal_labels_ = {};
+}
+
+} // namespace sicxe::assembler

@@ -1,0 +1,45 @@
+// The operands of instructions and of data, and the literals that wait for a pool.
+#pragma once
+
+#include "linkedit/assembler/keywords.hpp"
+#include "linkedit/assembler/scanner.hpp"
+#include "linkedit/assembler/symbol_table.hpp"
+
+namespace sicxe::assembler {
+
+/// Each reader fills in a statement that is not yet in the program, or throws Problem.
+class OperandParser {
+public:
+    OperandParser(Program& program, SymbolTable& symbols) : program_(program), symbols_(symbols) {}
+
+    void read_expression(Scanner& scanner, Statement& statement);
+
+    /// For the statement's `operation`.
+    void read_operands(Scanner& scanner, Statement& statement);
+
+    /// One item of a BYTE, WORD or FLOT.
+    void read_datum(Scanner& scanner, Action action, Statement& statement);
+
+    bool has_literals() const { return !literals_.empty(); }
+
+    /// Adds the literals used since the last pool to the program, in `block`.
+    void place_literals(std::uint32_t block);
+
+private:
+    struct Literal {
+        Statement datum;
+        SymbolId label;
+    };
+
+    void read_address(Scanner& scanner, Statement& statement);
+    void read_literal(Scanner& scanner, Statement& user);
+    std::string key_of(const Statement& datum) const;
+
+    Program& program_;
+    SymbolTable& symbols_;
+    std::vector<Literal> literals_;
+    /// LITTAB: literals with the same key share their storage.
+    boost::unordered_flat_map<std::string, SymbolId> literal_labels_;
+};
+
+} // namespace sicxe::assembler

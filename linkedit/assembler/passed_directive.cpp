@@ -1,0 +1,50 @@
+#include "linkedit/assembler/passed_directive.hpp"
+
+#include "linkedit/assembler/problems.hpp"
+
+namespace sicxe::assembler {
+namespace {
+
+/// In source a comment needs no dot, so the operands end at a blank that no punctuation bridges.
+std::string_view operands_in(std::string_view text) {
+    Scanner scanner(text);
+    std::string_view operands = text.substr(0, 0);
+    bool goes_on = true;
+    for (char closing = 0; !scanner.at_end(); operands = scanner.since(text.data())) {
+        const bool after_blank = closing == 0 && scanner.skip_blanks();
+        const char next = scanner.peek();
+        if (scanner.at_end() ||
+            (after_blank && !goes_on && std::string_view(",()").find(next) == std::string_view::npos))
+            break;
+        if (closing != 0)
+            closing = next == closing ? '\0' : closing;
+        else if (next == '"' || next == '\'' || next == '{')
+            closing = next == '{' ? '}' : next;
+        goes_on = next == ',' || next == '(' || next == '}';
+        scanner.advance();
+    }
+    return operands;
+}
+
+} // namespace
+
+PassedDirective read_passed_directive(const Fields& fields, const Location& location) {
+    const std::string_view operands = operands_in(fields.rest);
+    const std::string_view text(fields.operation.data(), operands.data() + operands.size());
+    try {
+        Directive directive = parse_directive(text, text, location);
+        std::string line = formatted("{} {}", keyword_of(directive.verb), operands);
+        return {std::move(directive), std::move(line)};
+    } catch (const Failure& failure) {
+        const Diagnostic& found = failure.diagnostic();
+        const std::size_t column = text.find(found.excerpt) + found.caret_column;
+        throw Problem{text.substr(column, found.caret_width), found.message,
+                      found.notes.empty() ? "" : found.notes.front().message};
+    }
+}
+
+PassedDirective entry_directive(std::string_view name, const Location& location) {
+    return {{Verb::entry, {{std::string(name)}}, location}, formatted("ENTRY {}", name)};
+}
+
+} // namespace sicxe::assembler

@@ -1,0 +1,361 @@
+#include "linkedit/assembler/source_reader.hpp"
+
+#include "linkedit/assembler/constants.hpp"
+#include "linkedit/assembler/line_checks.hpp"
+#include "linkedit/assembler/operand_parser.hpp"
+#include "linkedit/assembler/passed_directive.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace sicxe::assembler {
+namespace {
+
+// line = [number] [label [":"] | "-" | "**"] [["+"] operation [operand]] [comment]
+class SourceReader {
+public:
+    SourceReader(const InputFile& source, bool standard_sic, Problems& problems)
+        : source_(source), standard_sic_(standard_sic), problems_(problems), symbols_(program_, problems),
+          operands_(program_, symbols_) {}
+
+    Program read() {
+        LineReader lines(source_);
+        // Room that is never touched costs nothing, whereas growing would copy everything twice over.
+        const std::size_t likely_count = std::min<std::size_t>(source_.bytes.size() / 8, memory_size);
+        program_.statements.reserve(likely_count);
+        program_.tokens.reserve(likely_count);
+        while (const auto line = lines.next())
+            read_line(*line, lines.number());
+        if (state_ == State::in_section) {
+            close_section();
+            if (!problems_.has_errors())
+                problems_.warn(last_operation_, "the file ends without END",
+                               "add END, unless the file was cut short");
+        }
+        symbols_.finish();
+        for (const SymbolId label : lone_labels_)
+            if (!program_.symbols[label].is_used)
+                report_unused_lone_word(program_.symbols[label].name, problems_);
+        return std::move(program_);
+    }
+
+private:
+    enum class State : std::uint8_t { before_start, in_section, after_end };
+
+    Section& section() { return program_.sections.back(); }
+
+    void read_line(std::string_view line, std::uint32_t number) {
+        const std::optional<Fields> fields = splitter_.split(line);
+        if (!fields || macros_.swallows(*fields, line, symbols_))
+            return;
+        statement_ = {.operand = fields->operation,
+                      .line = number,
+                      .block = block_,
+                      .shows_address = !fields->label.empty()};
+        last_operation_ = fields->operation.empty() ? fields->label : fields->operation;
+        try {
+            read_statement(*fields);
+        } catch (Problem& problem) {
+            problems_.add(std::move(problem));
+            symbols_.excuse_names_in(line);
+            statement_.is_faulty = true;
+            if (state_ == State::in_section)
+                add_statement();
+        }
+    }
+
+    void read_statement(const Fields& fields) {
+        const Action action = fields.keyword != nullptr ? fields.keyword->action : Action::instruction;
+        if (action == Action::macro)
+            macros_.refuse(fields);
+        if (action == Action::start || action == Action::csect)
+            return begin_section(fields);
+        if (action == Action::pass_on && fields.label.empty())
+            return pass_on(fields);
+        if (fields.keyword == nullptr && !fields.operation.empty())
+            throw unknown_operation(fields);
+        if (state_ != State::in_section)
+            begin_unnamed_section();
+        if (action == Action::use)
+            use_block(fields);
+        define_label(fields, action);
+
+        Scanner scanner(fields.rest);
+        if (fields.keyword != nullptr) {
+            check_operation(fields, standard_sic_);
+            read_operand(fields, scanner);
+        }
+        if (state_ == State::in_section)
+            add_statement();
+        if (action == Action::ltorg)
+            operands_.place_literals(block_);
+    }
+
+    void read_operand(const Fields& fields, Scanner& scanner) {
+        const Action action = fields.keyword->action;
+        statement_.kind = kind_of(action);
+        switch (action) {
+        case Action::instruction: read_instruction(fields, scanner); break;
+        case Action::pass_on: pass_on(fields); return;
+        case Action::end: end_program(scanner); break;
+        case Action::extdef:
+        case Action::extref: read_names(scanner, action); break;
+        case Action::byte:
+        case Action::word:
+        case Action::flot: read_data(scanner, action); break;
+        case Action::use:
+        case Action::ltorg:
+        case Action::nobase: return;
+        default:
+            statement_.size = action == Action::resb   ? 1
+                              : action == Action::resw ? 3
+                              : action == Action::resf ? 6
+                                                       : 0;
+            if (!scanner.at_comment() || action != Action::org)
+                operands_.read_expression(scanner, statement_);
+        }
+        if (fields.keyword->wants != Wants::nothing)
+            check_rest(scanner, statement_, problems_);
+    }
+
+    static Statement::Kind kind_of(Action action) {
+        switch (action) {
+        case Action::instruction: return Statement::Kind::instruction;
+        case Action::resb:
+        case Action::resw:
+        case Action::resf: return Statement::Kind::reserve;
+        case Action::equ: return Statement::Kind::equate;
+        case Action::org: return Statement::Kind::origin;
+        case Action::base: return Statement::Kind::base;
+        case Action::nobase: return Statement::Kind::no_base;
+        default: return Statement::Kind::mark;
+        }
+    }
+
+    void add_statement() {
+        program_.statements.push_back(statement_);
+        loaded_size_ += statement_.loads_bytes() ? statement_.size : 0;
+        if (loaded_size_ > memory_size)
+            refuse_oversized_section(statement_.operand, problems_);
+    }
+
+    void define_label(const Fields& fields, Action action) {
+        if (fields.label.empty())
+            return;
+        check_label(fields.label);
+        if (action == Action::equ) {
+            symbols_.define(fields.label, Symbol::Kind::equate, size_of(program_.equates));
+            program_.equates.push_back(size_of(program_.statements));
+            return;
+        }
+        const SymbolId label =
+            symbols_.define(fields.label, Symbol::Kind::label, size_of(program_.statements));
+        if (fields.operation.empty() && !fields.label_has_colon)
+            lone_labels_.push_back(label);
+    }
+
+    void read_instruction(const Fields& fields, Scanner& scanner) {
+        statement_.operation = fields.keyword->operation;
+        const Operands operands = statement_.operation->operands;
+        statement_.size = fields.is_extended()         ? 4
+                          : addresses_memory(operands) ? 3
+                          : operands == Operands::none ? 1
+                                                       : 2;
+        operands_.read_operands(scanner, statement_);
+    }
+
+    /// Each item of a list is a statement of its own.
+    void read_data(Scanner& scanner, Action action) {
+        operands_.read_datum(scanner, action, statement_);
+        while (scanner.accept_spaced(',')) {
+            add_statement();
+            operands_.read_datum(scanner, action, statement_);
+        }
+    }
+
+    void read_names(Scanner& scanner, Action action) {
+        do {
+            if (!starts_name(scanner.peek()))
+                throw Problem{scanner.next_word(), "expected a name", "list names with commas between them"};
+            const std::string_view name = scanner.take_alphanumeric();
+            const Symbol* known = symbols_.find(program_.sections.size() - 1, name);
+            if (action == Action::extdef)
+                section().exports.push_back({name, symbols_.use(name), statement_.line});
+            else if (name != section().name && (known == nullptr || known->kind != Symbol::Kind::external))
+                section().imports.push_back(
+                    {name, symbols_.define(name, Symbol::Kind::external, size_of(section().imports)),
+                     statement_.line});
+        } while (scanner.accept_spaced(','));
+    }
+
+    void use_block(const Fields& fields) {
+        Scanner scanner(fields.rest);
+        const std::string_view name = scanner.take_alphanumeric();
+        block_ = name.empty() ? 0 : blocks_.try_emplace(name, size_of(blocks_) + 1).first->second;
+        statement_.block = block_;
+        statement_.shows_address = true;
+        check_rest(scanner, statement_, problems_);
+    }
+
+    void pass_on(const Fields& fields) {
+        check_operation(fields, standard_sic_);
+        PassedDirective passed = read_passed_directive(fields, {source_.name, statement_.line});
+        const Directive& directive = passed.directive;
+        if (directive.verb == Verb::floats && !program_.float_format)
+            program_.float_format = equal_ignoring_case(directive.operands.front().name, "IEEE")
+                                        ? FloatFormat::ieee
+                                        : FloatFormat::book;
+        if (state_ != State::in_section)
+            program_.loose_directives.push_back(std::move(passed));
+        else if (directive.verb == Verb::weak)
+            section().directives_before.push_back(std::move(passed));
+        else
+            section().directives_after.push_back(std::move(passed));
+    }
+
+    void begin_section(const Fields& fields) {
+        const bool is_start = fields.keyword->action == Action::start;
+        // Some put EXTDEF, EXTREF or EQU above START: so long as nothing has a place, it is the same section.
+        const bool continues =
+            state_ == State::in_section && section().name.empty() && is_placeless(section());
+        const bool lacks_end = is_start && state_ == State::in_section && !continues;
+        if (!continues)
+            open_section();
+        section().name = fields.label;
+        section().line = statement_.line;
+        check_operation(fields, standard_sic_);
+        if (!fields.label.empty())
+            check_label(fields.label);
+        if (lacks_end)
+            throw Problem{fields.operation, "START inside a program",
+                          "begin another control section with CSECT, or end this program with END first"};
+        if (is_start)
+            section().start = read_start_address(fields.rest);
+        add_statement();
+    }
+
+    bool is_placeless(const Section& unnamed) const {
+        return std::all_of(program_.statements.begin() + unnamed.statements.first, program_.statements.end(),
+                           [](const Statement& statement) { return statement.size == 0; });
+    }
+
+    void begin_unnamed_section() {
+        const bool follows_end = state_ == State::after_end;
+        if (follows_end)
+            problems_.add({last_operation_,
+                           "this comes after END, so it would not be assembled",
+                           "move END to the last line",
+                           {{end_, "END is here"}}});
+        // Reading on in the old section keeps this from making its names undefined.
+        if (follows_end)
+            reopen_section();
+        else
+            open_section();
+    }
+
+    void reopen_section() {
+        symbols_.select_scope(program_.sections.size() - 1);
+        state_ = State::in_section;
+    }
+
+    void open_section() {
+        if (state_ == State::in_section)
+            close_section();
+        else
+            first_section_ = program_.sections.size();
+        program_.sections.push_back({.line = statement_.line,
+                                     .statements = {size_of(program_.statements)},
+                                     .symbols = {size_of(program_.symbols)},
+                                     .directives_before = std::exchange(program_.loose_directives, {})});
+        symbols_.open_scope();
+        state_ = State::in_section;
+        blocks_.clear();
+        statement_.block = block_ = 0;
+        loaded_size_ = 0;
+    }
+
+    void close_section() {
+        if (operands_.has_literals()) {
+            // After everything else in the block, even if an ORG went back.
+            program_.statements.push_back(
+                {.operand = last_operation_, .block = block_, .kind = Statement::Kind::block_end});
+            operands_.place_literals(block_);
+        }
+        section().statements.count = size_of(program_.statements) - section().statements.first;
+        section().symbols.count = size_of(program_.symbols) - section().symbols.first;
+        section().block_count = size_of(blocks_) + 1;
+    }
+
+    void end_program(Scanner& scanner) {
+        end_ = last_operation_;
+        if (!scanner.at_comment() && scanner.peek() != '-' && !scanner.rest().starts_with("**"))
+            read_transfer(scanner);
+        else
+            scanner.take_word();
+        add_statement();
+        close_section();
+        state_ = State::after_end;
+    }
+
+    /// The operand belongs to the first section that defines its leading name.
+    void read_transfer(Scanner& scanner) {
+        Scanner ahead = scanner;
+        const std::string_view name = ahead.take_alphanumeric();
+        const auto owner = first_section_where(
+            [&](std::size_t index, const Symbol* symbol) {
+                return program_.sections[index].name == name || (symbol != nullptr && symbol->is_local());
+            },
+            name);
+        const auto importer = first_section_where(
+            [](std::size_t, const Symbol* symbol) {
+                return symbol != nullptr && symbol->kind == Symbol::Kind::external;
+            },
+            name);
+        if (!owner && importer && ahead.at_word_end()) {
+            section().directives_after.push_back(entry_directive(name, {source_.name, statement_.line}));
+            scanner = ahead;
+            return;
+        }
+        const std::size_t home = name.empty() ? program_.sections.size() - 1 : owner.value_or(first_section_);
+        symbols_.select_scope(home);
+        Statement transfer = statement_;
+        operands_.read_expression(scanner, transfer);
+        program_.sections[home].transfer = transfer;
+    }
+
+    template <class Predicate>
+    std::optional<std::size_t> first_section_where(Predicate holds, std::string_view name) const {
+        for (std::size_t index = first_section_; index < program_.sections.size(); ++index)
+            if (holds(index, symbols_.find(index, name)))
+                return index;
+        return std::nullopt;
+    }
+
+    const InputFile& source_;
+    bool standard_sic_;
+    Problems& problems_;
+    Program program_;
+    SymbolTable symbols_;
+    OperandParser operands_;
+    LineSplitter splitter_;
+    MacroSkipper macros_;
+
+    State state_ = State::before_start;
+    /// Of the program being read: files joined with `cat` hold several, each with its END.
+    std::size_t first_section_ = 0;
+    std::string_view end_;
+    std::string_view last_operation_;
+    Statement statement_;
+    boost::unordered_flat_map<std::string_view, std::uint32_t> blocks_;
+    std::uint32_t block_ = 0;
+    std::size_t loaded_size_ = 0;
+    std::vector<SymbolId> lone_labels_;
+};
+
+} // namespace
+
+Program read_source(const InputFile& source, bool standard_sic, Problems& problems) {
+    return SourceReader(source, standard_sic, problems).read();
+}
+
+} // namespace sicxe::assembler

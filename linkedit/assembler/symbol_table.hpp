@@ -1,0 +1,53 @@
+// SYMTAB: the names of each control section, while the file is being read.
+#pragma once
+
+#include "linkedit/assembler/problems.hpp"
+#include "linkedit/assembler/program.hpp"
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+namespace sicxe::assembler {
+
+class SymbolTable {
+public:
+    SymbolTable(Program& program, Problems& problems) : program_(program), problems_(problems) {}
+
+    /// Makes a new section's names the current ones.
+    void open_scope();
+    /// Returns to an earlier section's.
+    void select_scope(std::size_t section) { current_ = section; }
+
+    /// The current section's symbol of that name, which need not be defined yet.
+    SymbolId use(std::string_view name);
+
+    /// Reports a second definition, and leaves the first in place.
+    SymbolId define(std::string_view name, Symbol::Kind kind, std::uint32_t index);
+
+    /// A label with no name, for a literal or a `*`.
+    SymbolId add_unnamed_label(std::uint32_t statement);
+
+    /// The section's symbol of that name, or null.
+    const Symbol* find(std::size_t section, std::string_view name) const;
+
+    /// The line is faulty, and may have been meant to define any name on it.
+    void excuse_names_in(std::string_view line);
+
+    /// Gives each section its own name, unless a label took it, and reports every name that is still
+    /// undefined.
+    void finish();
+
+private:
+    using Scope = boost::unordered_flat_map<std::string_view, SymbolId>;
+
+    SymbolId named(std::string_view name);
+    void report_undefined(std::size_t section, SymbolId id);
+    std::string fix_for(std::size_t section, std::string_view name) const;
+
+    Program& program_;
+    Problems& problems_;
+    std::vector<Scope> scopes_;
+    std::size_t current_ = 0;
+    Scope excused_;
+};
+
+} // namespace sicxe::assembler
