@@ -74,6 +74,7 @@ private:
 
     Input& input_of(Device device);
     Output& output_of(Device device);
+    void keep_in_order(Output& output);
 
     std::array<Window*, 256> input_windows_{};
     std::array<Window*, 256> output_windows_{};

@@ -1,0 +1,321 @@
+#include "relload/machine/devices.hpp"
+
+#include "common/support/diagnostics.hpp"
+#include "common/support/system.hpp"
+
+#include <utility>
+
+namespace sicxe {
+namespace {
+
+constexpr std::size_t buffer_size = std::size_t{64} << 10;
+constexpr Device standard_input = 0;
+constexpr Device standard_output = 1;
+constexpr Device standard_error = 2;
+
+using Buffer = std::array<std::uint8_t, buffer_size>;
+
+/// The latest bytes that went through a stream, of which the last few may have been taken back.
+class History {
+public:
+    void take_back() { taken_back_ += taken_back_ < bytes_.size() ? 1U : 0U; }
+
+    std::optional<std::uint8_t> replay() {
+        return taken_back_ == 0 ? std::nullopt : std::optional(bytes_[bytes_.size() - taken_back_--]);
+    }
+
+    /// Whether `byte` is the next one taken back. If not, the run has taken another course.
+    bool repeats(std::uint8_t byte) {
+        const std::size_t position = bytes_.size() - taken_back_;
+        if (replay() == byte)
+            return true;
+        bytes_.resize(position);
+        taken_back_ = 0;
+        return false;
+    }
+
+    void add(std::uint8_t byte) {
+        if (bytes_.size() == 2 * fewest_kept)
+            bytes_.erase(bytes_.begin(), bytes_.begin() + fewest_kept);
+        bytes_.push_back(byte);
+    }
+
+private:
+    static constexpr std::ptrdiff_t fewest_kept = 8 << 20;
+
+    Bytes bytes_;
+    std::size_t taken_back_ = 0;
+};
+
+Devices::Source source_of(system::File file) {
+    return [shared = std::make_shared<system::File>(std::move(file))](std::span<std::uint8_t> buffer) {
+        return shared->read_unless_interrupted(buffer);
+    };
+}
+
+std::string default_path(Device device) {
+    return formatted("{:02X}.dev", device);
+}
+
+Failure wrong_direction(Device device, std::string_view has, std::string_view wanted) {
+    return {{},
+            formatted("device {:02X} is an {} device, so the program cannot {} it", device, has, wanted),
+            formatted("use another device, or attach a file with --{} {:02X}=FILE", wanted, device)};
+}
+
+} // namespace
+
+class Devices::Input {
+public:
+    explicit Input(Source source) : source_(std::move(source)) {}
+
+    void replace_source(Source source) {
+        source_ = std::move(source);
+        window = {};
+        ended_ = false;
+    }
+
+    bool must_wait() const { return window.next == window.end && !ended_; }
+
+    /// False if interrupted.
+    bool refill() {
+        const auto count = source_(buffer_);
+        if (!count)
+            return false;
+        window = {buffer_.data(), buffer_.data() + *count};
+        ended_ = *count == 0;
+        return true;
+    }
+
+    std::uint8_t take() { return ended_ ? 0 : *window.next++; }
+
+    Window window;
+    History history;
+
+private:
+    Source source_;
+    bool ended_ = false;
+    Buffer buffer_;
+};
+
+class Devices::Output {
+public:
+    explicit Output(system::File file) : file_(std::move(file)) {
+        window = {buffer_.data(), buffer_.data() + buffer_.size()};
+    }
+
+    void put(std::uint8_t byte) {
+        if (window.next == window.end)
+            flush();
+        *window.next++ = byte;
+    }
+
+    /// What cannot be written is dropped, so each failure is reported once.
+    void flush() {
+        const ByteView pending(buffer_.data(), std::exchange(window.next, buffer_.data()));
+        if (failure_)
+            std::rethrow_exception(std::exchange(failure_, nullptr));
+        file_.write(pending);
+    }
+
+    void flush_and_keep_failure() {
+        try {
+            flush();
+        } catch (const Failure&) {
+            failure_ = std::current_exception();
+        }
+    }
+
+    void close() {
+        flush();
+        file_.close();
+    }
+
+    Window window;
+    History history;
+
+private:
+    system::File file_;
+    std::exception_ptr failure_;
+    Buffer buffer_;
+};
+
+struct Devices::State {
+    Input& open_input(const std::string& path) {
+        if (before_reading)
+            before_reading(path);
+        system::File file(path, system::File::Mode::read);
+        if (file.status().kind == system::FileKind::directory)
+            throw Failure({path}, "cannot read: it is a directory");
+        return *open_inputs.emplace_back(std::make_unique<Input>(source_of(std::move(file))));
+    }
+
+    Output& open_output(const std::string& path) {
+        if (before_writing)
+            before_writing(path);
+        return adopt(system::File(path, system::File::Mode::truncate));
+    }
+
+    Output& adopt(system::File file) {
+        return *open_outputs.emplace_back(std::make_unique<Output>(std::move(file)));
+    }
+
+    Input& shared_input() {
+        if (!keyboard)
+            keyboard = std::make_unique<Input>(source_of(system::File::standard(standard_input)));
+        return *keyboard;
+    }
+
+    Output& shared_output(Device number) {
+        Output*& output = number == standard_output ? screen : errors;
+        if (output == nullptr)
+            output = &adopt(system::File::standard(number));
+        return *output;
+    }
+
+    /// Goes on past a failure, so that one full disk does not lose the other files, and throws the first.
+    void for_each_output(void (Output::*action)()) {
+        std::exception_ptr first;
+        for (const auto& output : open_outputs) {
+            try {
+                (*output.*action)();
+            } catch (const Failure&) {
+                first = first ? first : std::current_exception();
+            }
+        }
+        if (first)
+            std::rethrow_exception(first);
+    }
+
+    FileHook before_reading;
+    FileHook before_writing;
+    bool keeps_history = false;
+
+    std::array<Input*, 256> inputs{};
+    std::array<Output*, 256> outputs{};
+    std::vector<std::unique_ptr<Input>> open_inputs;
+    std::vector<std::unique_ptr<Output>> open_outputs;
+
+    // The standard streams, each with one buffer however many devices share it.
+    std::unique_ptr<Input> keyboard;
+    Output* screen = nullptr;
+    Output* errors = nullptr;
+    Output* last_standard = nullptr;
+};
+
+Devices::Devices() : state_(std::make_unique<State>()) {}
+
+Devices::~Devices() = default;
+
+void Devices::guard_files(FileHook before_reading, FileHook before_writing) {
+    state_->before_reading = std::move(before_reading);
+    state_->before_writing = std::move(before_writing);
+}
+
+void Devices::attach_input(Device device, const std::string& path) {
+    state_->inputs[device] = path == "-" ? &state_->shared_input() : &state_->open_input(path);
+    input_windows_[device] = nullptr;
+}
+
+void Devices::attach_output(Device device, const std::string& path) {
+    state_->outputs[device] =
+        path == "-" ? &state_->shared_output(standard_output) : &state_->open_output(path);
+    output_windows_[device] = nullptr;
+}
+
+void Devices::replace_standard_input(Source source) {
+    state_->shared_input().replace_source(std::move(source));
+}
+
+Devices::Input& Devices::input_of(Device device) {
+    if (state_->inputs[device] != nullptr)
+        return *state_->inputs[device];
+    if (state_->outputs[device] != nullptr || device == standard_output || device == standard_error)
+        throw wrong_direction(device, "output", "read");
+    const std::string path = device == standard_input ? "-" : default_path(device);
+    if (device != standard_input && !system::status_of(path))
+        throw Failure({}, formatted("cannot read device {:02X}: there is no file {}", device, path),
+                      formatted("create it, or name another file with --read {:02X}=FILE", device));
+    attach_input(device, path);
+    return *state_->inputs[device];
+}
+
+Devices::Output& Devices::output_of(Device device) {
+    Output*& output = state_->outputs[device];
+    if (output != nullptr)
+        return *output;
+    if (state_->inputs[device] != nullptr || device == standard_input)
+        throw wrong_direction(device, "input", "write");
+    output = device <= standard_error ? &state_->shared_output(device)
+                                      : &state_->open_output(default_path(device));
+    return *output;
+}
+
+std::optional<std::uint8_t> Devices::read(Device device) {
+    Input& input = input_of(device);
+    if (const auto again = input.history.replay())
+        return again;
+    if (input.must_wait()) {
+        flush();
+        if (!input.refill())
+            return std::nullopt;
+    }
+    const std::uint8_t byte = input.take();
+    if (state_->keeps_history)
+        input.history.add(byte);
+    else
+        input_windows_[device] = &input.window;
+    return byte;
+}
+
+/// Standard output and error often share a screen, so only one of them holds bytes at a time.
+void Devices::keep_in_order(Output& output) {
+    if (&output != state_->screen && &output != state_->errors)
+        return;
+    Output* last = std::exchange(state_->last_standard, &output);
+    if (last == nullptr || last == &output)
+        return;
+    output_windows_.fill(nullptr);
+    last->flush();
+}
+
+void Devices::write(Device device, std::uint8_t byte) {
+    Output& output = output_of(device);
+    if (output.history.repeats(byte))
+        return;
+    keep_in_order(output);
+    output.put(byte);
+    if (state_->keeps_history)
+        output.history.add(byte);
+    else
+        output_windows_[device] = &output.window;
+}
+
+void Devices::flush() {
+    state_->for_each_output(&Output::flush);
+}
+
+void Devices::close() {
+    state_->for_each_output(&Output::close);
+}
+
+void Devices::show_progress() {
+    if (state_->last_standard != nullptr)
+        state_->last_standard->flush_and_keep_failure();
+}
+
+void Devices::keep_history() {
+    state_->keeps_history = true;
+    input_windows_.fill(nullptr);
+    output_windows_.fill(nullptr);
+}
+
+void Devices::unread(Device device) {
+    input_of(device).history.take_back();
+}
+
+void Devices::unwrite(Device device) {
+    output_of(device).history.take_back();
+}
+
+} // namespace sicxe

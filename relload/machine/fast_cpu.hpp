@@ -1,0 +1,151 @@
+// The Cpu of the fast run: see meaning.hpp. It calls nothing, because one call would make every handler save
+// registers. Whatever takes more than that, it refuses, and the stepper does it.
+#pragma once
+
+#include "relload/machine/meaning.hpp"
+#include "relload/machine/slot.hpp"
+
+namespace sicxe {
+
+/// Finds the slot for a jump to any address, and takes the cost from `fuel`. Null if it cannot go there.
+SICXE_INLINE Slot* enter(const Core& core, Address address, std::int64_t position, std::int64_t& fuel) {
+    Slot* target = address < memory_size ? core.slot_at(address) : nullptr;
+    if (target == nullptr || fuel + target->position < position)
+        return nullptr;
+    fuel += target->position - position;
+    return target;
+}
+
+/// Only its members' values exist once a handler is compiled.
+template <Form form>
+struct FastCpu {
+    static constexpr Opcode opcode = opcode_of(form);
+    static constexpr Mode mode = mode_of(form);
+    static constexpr bool takes_rare_cases = false;
+    static constexpr bool is_checked = mode == Mode::direct || mode == Mode::indirect;
+    static constexpr Home implied_home = meaning::implied_register(opcode) == Register::A   ? Home::a
+                                         : meaning::implied_register(opcode) == Register::X ? Home::x
+                                                                                            : Home::core;
+
+    Slot* slot;
+    Core& shared;
+    Word a;
+    Word x;
+    std::int64_t fuel;
+    double float_register;
+    bool jumped = false;
+    Slot* jump_target = nullptr;
+
+    SICXE_INLINE Core& core() { return shared; }
+    SICXE_INLINE double& f() { return float_register; }
+    SICXE_INLINE static constexpr FloatFormat float_format() { return float_format_of(form); }
+    SICXE_INLINE static bool fail(Problem, Address = 0) { return false; }
+
+    SICXE_INLINE Word get(Register name) const {
+        return name == Register::A   ? a
+               : name == Register::X ? x
+                                     : shared.words[static_cast<std::size_t>(name)];
+    }
+
+    SICXE_INLINE void set(Register name, Word word) {
+        if (name == Register::A)
+            a = word;
+        else if (name == Register::X)
+            x = word;
+        else
+            shared.words[static_cast<std::size_t>(name)] = word;
+    }
+
+    template <Home home>
+    SICXE_INLINE Word get_from(std::uint8_t number) const {
+        if constexpr (home == Home::special)
+            return word_of(Register{number} == Register::PC ? next_address() : shared.comparison.status());
+        else
+            return home == Home::a ? a : home == Home::x ? x : shared.words[number];
+    }
+
+    template <Home home>
+    SICXE_INLINE void set_in(std::uint8_t number, Word word) {
+        if constexpr (home == Home::core)
+            shared.words[number] = word;
+        else
+            set(home == Home::a ? Register::A : Register::X, word);
+    }
+
+    SICXE_INLINE Word first() const { return get_from<first_home_of(form)>(slot->first); }
+    SICXE_INLINE Word second() const { return get_from<second_home_of(form)>(slot->second); }
+    SICXE_INLINE Word implied() const { return get_from<implied_home>(slot->second); }
+    SICXE_INLINE void set_first(Word word) { set_in<first_home_of(form)>(slot->first, word); }
+    SICXE_INLINE void set_second(Word word) { set_in<second_home_of(form)>(slot->second, word); }
+    SICXE_INLINE void set_implied(Word word) { set_in<implied_home>(slot->second, word); }
+    SICXE_INLINE static constexpr bool first_is_f() { return first_home_of(form) == Home::special; }
+    SICXE_INLINE unsigned shift_count() const { return slot->second + 1U; }
+
+    SICXE_INLINE Address address() const { return slot->address; }
+    SICXE_INLINE Address next_address() const { return slot->address + slot->length; }
+
+    SICXE_INLINE static constexpr Addressing addressing() {
+        return mode == Mode::immediate || mode == Mode::based_immediate ? Addressing::immediate
+               : mode == Mode::indirect || mode == Mode::based_indirect ? Addressing::indirect
+                                                                        : Addressing::simple;
+    }
+
+    SICXE_INLINE Address target() const {
+        if constexpr (mode == Mode::indexed)
+            return (slot->operand + unsigned_value(x)) & address_mask;
+        else if constexpr (mode == Mode::based)
+            return (slot->operand + unsigned_value(get(Register::B) + (x & slot->index_mask))) & address_mask;
+        else if constexpr (mode == Mode::based_immediate || mode == Mode::based_indirect)
+            return (slot->operand + unsigned_value(get(Register::B))) & address_mask;
+        else
+            return slot->operand;
+    }
+
+    SICXE_INLINE bool admit_store(Address address, std::uint32_t size) const {
+        constexpr std::uint64_t in_each_byte = 0x010101010101 * (mark::code | mark::watched);
+        const std::uint8_t* marks = &shared.marks[address];
+        if (size == float_size)
+            return (boost::endian::load_little_u64(marks) & in_each_byte) == 0;
+        if (size == word_size)
+            return (boost::endian::load_little_u32(marks) & in_each_byte >> 24) == 0;
+        return (*marks & in_each_byte) == 0;
+    }
+
+    SICXE_INLINE bool admit_call() const { return !shared.calls.is_full(); }
+    SICXE_INLINE static constexpr bool is_computed_jump() {
+        return mode != Mode::direct && mode != Mode::unlinked;
+    }
+
+    /// A jump to itself is never linked and never entered, so the stepper sees each end of a run.
+    SICXE_INLINE bool go_to(Address target) {
+        if constexpr (is_linked_jump(form)) {
+            if (fuel < slot->cost)
+                return false;
+            fuel -= slot->cost;
+            jump_target = slot->target;
+            jumped = true;
+        } else if (target != slot->address) {
+            jump_target = enter(shared, target, slot->position + 1, fuel);
+            jumped = jump_target != nullptr;
+        }
+        return jumped;
+    }
+
+    SICXE_INLINE bool read_device(Device device, std::uint8_t& byte) {
+        Devices::Window* window = shared.devices->input_window(device);
+        if (window == nullptr || window->next == window->end)
+            return false;
+        byte = *window->next++;
+        return true;
+    }
+
+    SICXE_INLINE bool write_device(Device device, std::uint8_t byte) {
+        Devices::Window* window = shared.devices->output_window(device);
+        if (window == nullptr || window->next == window->end)
+            return false;
+        *window->next++ = byte;
+        return true;
+    }
+};
+
+} // namespace sicxe

@@ -1,0 +1,297 @@
+#include "relload/machine/machine.hpp"
+
+#include "relload/machine/code_cache.hpp"
+#include "relload/machine/handlers.hpp"
+#include "relload/machine/stepper.hpp"
+#include "relload/machine/zeroed.hpp"
+
+#include <cfenv>
+#include <map>
+
+namespace sicxe {
+namespace {
+
+/// A long run shows its output this often, which is several times a second.
+constexpr std::uint64_t steps_between_flushes = 1U << 26;
+
+/// Lends the registers to the core while instructions run, and sets the host's rounding for book floats.
+class Running {
+public:
+    Running(Core& core, Registers& registers) : core_(core), registers_(registers) {
+        for (std::size_t number = 0; number < core.words.size(); ++number)
+            core.words[number] = word_of(registers.words[number]);
+        core.comparison = Comparison::from_status(registers[Register::SW]);
+        core.f = registers.f;
+        if (core.float_format == FloatFormat::book)
+            std::fesetround(FE_TOWARDZERO);
+    }
+
+    Running(const Running&) = delete;
+    Running& operator=(const Running&) = delete;
+
+    ~Running() {
+        std::fesetround(rounding_);
+        for (std::size_t number = 0; number < core_.words.size(); ++number)
+            registers_.words[number] = unsigned_value(core_.words[number]);
+        registers_[Register::SW] = core_.comparison.status();
+        registers_.f = core_.f;
+    }
+
+private:
+    Core& core_;
+    Registers& registers_;
+    int rounding_ = std::fegetround();
+};
+
+struct Range {
+    Address address = 0;
+    std::uint32_t length = 0;
+
+    bool operator==(const Range&) const = default;
+};
+
+} // namespace
+
+struct Machine::Parts {
+    Address& pc() { return registers[Register::PC]; }
+
+    /// Runs slots for as long as it can. Returns whether it stopped at an instruction that needs the stepper.
+    bool run_fast(std::uint64_t budget) {
+        cache.tidy(steps);
+        Slot* slot = budget >= longest_run ? cache.entry(pc()) : nullptr;
+        if (slot == nullptr)
+            return true;
+        const std::int64_t slice = static_cast<std::int64_t>(std::min<std::uint64_t>(budget, slice_limit));
+        const std::int64_t fuel = slice - longest_run + slot->position;
+        slot = slot->handler(slot, *core, core->words[0], core->words[1], fuel, core->f);
+        steps += static_cast<std::uint64_t>(slice - (core->fuel + longest_run - slot->position));
+        pc() = slot->address;
+        if (slot->form == Form::resume || slot->form == Form::follow)
+            return false;
+        uncount(pc());
+        cache.repair(*slot);
+        return true;
+    }
+
+    void step_into(Step& step) {
+        run_one(*core, pc(), step);
+        if (!step.completed)
+            return;
+        ++steps;
+        if (counts)
+            ++counts->at(step.stop.address);
+        const Store& store = step.stop.store;
+        std::uint8_t marks = 0;
+        for (Address address = store.address; address < store.address + store.size; ++address)
+            marks |= core->marks[address];
+        if ((marks & mark::code) != 0)
+            cache.note_patch(store.address, store.size);
+        if ((marks & mark::watched) != 0)
+            step.stop.reason = StopReason::watch;
+    }
+
+    void uncount(Address address) {
+        if (counts && counts->at(address) != 0)
+            --counts->at(address);
+    }
+
+    void show_progress() {
+        if (steps / steps_between_flushes != flushes) {
+            flushes = steps / steps_between_flushes;
+            core->devices->show_progress();
+        }
+    }
+
+    void mark_loaded(Address address, std::uint32_t length, bool loaded) {
+        cache.forget(address, length);
+        core->loaded.assign(address, length, loaded);
+        if (!core->float_format_is_stated)
+            core->constants.assign(address, length, loaded);
+    }
+
+    Zeroed<Core> core = make_zeroed<Core>();
+    CodeCache cache{*core};
+    Registers registers;
+    std::uint64_t steps = 0;
+    std::uint64_t flushes = 0;
+    std::uint64_t slice_limit = static_cast<std::uint64_t>(longest_slice());
+    const InterruptFlag* interrupt = nullptr;
+    std::map<Address, unsigned> traps;
+    std::vector<Range> watches;
+    std::unique_ptr<ExecutionCounts> counts;
+};
+
+Machine::Machine(Devices& devices) : parts_(std::make_unique<Parts>()) {
+    parts_->core->devices = &devices;
+}
+
+Machine::~Machine() = default;
+
+Registers& Machine::registers() {
+    return parts_->registers;
+}
+
+const Registers& Machine::registers() const {
+    return parts_->registers;
+}
+
+FloatBits Machine::float_bits() const {
+    const double f = parts_->registers.f;
+    return parts_->core->float_format == FloatFormat::ieee ? floats::to_ieee(f)
+                                                           : encode_float(f, FloatFormat::book).value_or(0);
+}
+
+void Machine::set_float_format(FloatFormat format) {
+    if (format != parts_->core->float_format)
+        parts_->cache.clear();
+    parts_->core->float_format = format;
+    parts_->core->float_format_is_stated = true;
+}
+
+std::optional<FloatFormat> Machine::float_format() const {
+    return parts_->core->float_format_is_stated ? std::optional(parts_->core->float_format) : std::nullopt;
+}
+
+std::uint64_t Machine::steps() const {
+    return parts_->steps;
+}
+
+ByteView Machine::memory() const {
+    return {parts_->core->memory.data(), memory_size};
+}
+
+std::uint32_t Machine::word_at(Address address) const {
+    return unsigned_value(parts_->core->read_word(address));
+}
+
+void Machine::write(Address address, ByteView bytes) {
+    parts_->cache.forget(address, size_of(bytes));
+    std::ranges::copy(bytes, &parts_->core->memory[address]);
+}
+
+void Machine::write_word(Address address, std::uint32_t word) {
+    parts_->cache.forget(address, word_size);
+    parts_->core->write_word(address, word_of(word));
+}
+
+std::span<std::uint8_t> Machine::load(Address address, std::uint32_t length) {
+    parts_->mark_loaded(address, length, true);
+    return {parts_->core->memory.data(), memory_size};
+}
+
+void Machine::unload(Address address, std::uint32_t length) {
+    parts_->mark_loaded(address, length, false);
+    std::fill_n(&parts_->core->memory[address], length, std::uint8_t{0});
+}
+
+bool Machine::is_loaded(Address address) const {
+    return parts_->core->loaded.has(address);
+}
+
+Stop Machine::run(std::uint64_t budget) {
+    Parts& parts = *parts_;
+    const Running running(*parts.core, parts.registers);
+    const std::uint64_t end = parts.steps + std::min(budget, unlimited - parts.steps);
+    while (parts.pc() != return_to_system) {
+        if (parts.steps == end)
+            return {StopReason::budget_spent, parts.pc()};
+        if (parts.interrupt != nullptr && *parts.interrupt != 0)
+            return {StopReason::interrupted, parts.pc()};
+        parts.show_progress();
+        if (!parts.run_fast(end - parts.steps))
+            continue;
+        if (has_trap(parts.pc()))
+            return {StopReason::trap, parts.pc()};
+        Step step;
+        parts.step_into(step);
+        if (step.stop.reason != StopReason::budget_spent)
+            return std::move(step.stop);
+    }
+    return {StopReason::returned, parts.pc()};
+}
+
+Step Machine::step() {
+    Step step;
+    step.before = parts_->registers;
+    step.calls = parts_->core->calls.mark();
+    if (parts_->pc() == return_to_system) {
+        step.stop = {StopReason::returned, return_to_system};
+        return step;
+    }
+    const Running running(*parts_->core, parts_->registers);
+    parts_->step_into(step);
+    return step;
+}
+
+void Machine::undo(const Step& step) {
+    const Store& store = step.stop.store;
+    write(store.address, std::span(store.before).first(store.size));
+    if (step.transfer.direction == Transfer::Direction::read)
+        parts_->core->devices->unread(step.transfer.device);
+    else if (step.transfer.direction == Transfer::Direction::written)
+        parts_->core->devices->unwrite(step.transfer.device);
+    parts_->core->calls.rewind(step.calls);
+    parts_->registers = step.before;
+    parts_->uncount(step.stop.address);
+    --parts_->steps;
+}
+
+void Machine::take_back_service(const Stop& stop) {
+    parts_->pc() = stop.address;
+    parts_->uncount(stop.address);
+    --parts_->steps;
+}
+
+void Machine::stop_when_set(const InterruptFlag& flag) {
+    parts_->interrupt = &flag;
+}
+
+void Machine::add_trap(Address address) {
+    ++parts_->traps[address];
+    parts_->core->marks[address] |= mark::trap;
+    parts_->cache.forget(address, 1);
+}
+
+void Machine::remove_trap(Address address) {
+    const auto trap = parts_->traps.find(address);
+    if (trap == parts_->traps.end() || --trap->second != 0)
+        return;
+    parts_->traps.erase(trap);
+    parts_->core->remove_marks(address, 1, mark::trap);
+}
+
+bool Machine::has_trap(Address address) const {
+    return address < memory_size && (parts_->core->marks[address] & mark::trap) != 0;
+}
+
+void Machine::add_watch(Address address, std::uint32_t length) {
+    parts_->watches.push_back({address, length});
+    parts_->core->add_marks(address, length, mark::watched);
+}
+
+void Machine::remove_watch(Address address, std::uint32_t length) {
+    const auto watch = std::ranges::find(parts_->watches, Range{address, length});
+    if (watch == parts_->watches.end())
+        return;
+    parts_->watches.erase(watch);
+    parts_->core->remove_marks(address, length, mark::watched);
+    for (const Range& other : parts_->watches)
+        parts_->core->add_marks(other.address, other.length, mark::watched);
+}
+
+const CallStack& Machine::call_stack() const {
+    return parts_->core->calls;
+}
+
+void Machine::count_executions() {
+    if (!parts_->counts) {
+        parts_->counts = std::make_unique<ExecutionCounts>();
+        parts_->cache.count_in(*parts_->counts);
+    }
+}
+
+std::vector<ExecutionCount> Machine::take_counts(Address address, std::uint32_t length) {
+    return parts_->counts ? parts_->counts->take(address, length) : std::vector<ExecutionCount>();
+}
+
+} // namespace sicxe

@@ -1,0 +1,384 @@
+// What each instruction does, written once for the two kinds of Cpu that run it: the stepper's, which looks
+// at a decoded Instruction and can do anything, and the fast run's, which knows the instruction's form at
+// compile time and gives up on anything rare. A Cpu has:
+//
+//     core(), get(Register), set(Register, Word), f(), float_format()
+//     first(), second(), set_first(), set_second(), first_is_f(), shift_count()     format 2 operands
+//     implied(), set_implied()                the register that a load or store names
+//     addressing(), target(), is_checked      the target address, and whether its operand is known to fit
+//     address(), next_address()
+//     admit_store(), admit_call(), go_to(), is_computed_jump(), read_device(), write_device()
+//     fail(Problem, Address), takes_rare_cases
+//
+// Every function returns false if the instruction cannot complete, and has changed nothing by then. So the
+// fast run can leave any instruction to the stepper.
+#pragma once
+
+#include "relload/machine/problem.hpp"
+
+#include <cmath>
+
+namespace sicxe::meaning {
+
+using enum Opcode;
+
+template <Opcode opcode, Opcode... choices>
+inline constexpr bool is_one_of = ((opcode == choices) || ...);
+
+/// The register of a word load or store.
+constexpr Register implied_register(Opcode opcode) {
+    switch (opcode) {
+    case LDX:
+    case STX: return Register::X;
+    case LDL:
+    case STL: return Register::L;
+    case LDB:
+    case STB: return Register::B;
+    case LDS:
+    case STS: return Register::S;
+    case LDT:
+    case STT: return Register::T;
+    default: return Register::A;
+    }
+}
+
+// Operands
+
+/// The target address, or for indirect addressing the word that is there.
+template <class Cpu>
+SICXE_INLINE bool follow_target(Cpu& cpu, Address& address) {
+    address = cpu.target();
+    if (cpu.addressing() != Addressing::indirect)
+        return true;
+    if (!Cpu::is_checked && address > memory_size - word_size)
+        return cpu.fail(Problem::operand_past_memory, address);
+    address = unsigned_value(cpu.core().read_word(address));
+    return true;
+}
+
+template <class Cpu>
+SICXE_INLINE bool locate(Cpu& cpu, std::uint32_t size, Address& address) {
+    if (!follow_target(cpu, address))
+        return false;
+    const bool fits = Cpu::is_checked && cpu.addressing() != Addressing::indirect;
+    return fits || address <= memory_size - size || cpu.fail(Problem::operand_past_memory, address);
+}
+
+template <class Cpu>
+SICXE_INLINE bool read_word(Cpu& cpu, Word& word) {
+    Address address = 0;
+    if (cpu.addressing() == Addressing::immediate)
+        word = word_of(cpu.target());
+    else if (locate(cpu, word_size, address))
+        word = cpu.core().read_word(address);
+    else
+        return false;
+    return true;
+}
+
+template <class Cpu>
+SICXE_INLINE bool read_byte(Cpu& cpu, std::uint8_t& byte) {
+    Address address = 0;
+    if (cpu.addressing() == Addressing::immediate)
+        byte = static_cast<std::uint8_t>(cpu.target());
+    else if (locate(cpu, 1, address))
+        byte = cpu.core().memory[address];
+    else
+        return false;
+    return true;
+}
+
+// Words
+
+template <class Cpu>
+SICXE_INLINE void compare(Cpu& cpu, Word left, Word right) {
+    cpu.core().comparison = {static_cast<std::int32_t>(left), static_cast<std::int32_t>(right)};
+}
+
+template <class Cpu>
+SICXE_INLINE void increment_x(Cpu& cpu) {
+    cpu.set(Register::X, cpu.get(Register::X) + word_of(1));
+}
+
+template <Opcode opcode, class Cpu>
+SICXE_INLINE bool calculate(Cpu& cpu, Word& left, Word right) {
+    if constexpr (is_one_of<opcode, ADD, ADDR>) {
+        left += right;
+    } else if constexpr (is_one_of<opcode, SUB, SUBR>) {
+        left -= right;
+    } else if constexpr (is_one_of<opcode, MUL, MULR>) {
+        left *= unsigned_value(right);
+    } else if constexpr (opcode == AND) {
+        left &= right;
+    } else if constexpr (opcode == OR) {
+        left |= right;
+    } else {
+        static_assert(is_one_of<opcode, DIV, DIVR>);
+        if (right == 0)
+            return cpu.fail(Problem::division_by_zero);
+        // A word's low byte is zero, so this is never the host's most negative number over -1.
+        left = word_of(static_cast<Word>(static_cast<std::int32_t>(left) / static_cast<std::int32_t>(right)));
+    }
+    return true;
+}
+
+template <Opcode opcode, class Cpu>
+SICXE_INLINE bool use_word(Cpu& cpu) {
+    Word operand = 0;
+    if (!read_word(cpu, operand))
+        return false;
+    if constexpr (is_one_of<opcode, LDA, LDX, LDL, LDB, LDS, LDT>) {
+        cpu.set_implied(operand);
+    } else if constexpr (opcode == COMP) {
+        compare(cpu, cpu.get(Register::A), operand);
+    } else if constexpr (opcode == TIX) {
+        increment_x(cpu);
+        compare(cpu, cpu.get(Register::X), operand);
+    } else {
+        Word result = cpu.get(Register::A);
+        if (!calculate<opcode>(cpu, result, operand))
+            return false;
+        cpu.set(Register::A, result);
+    }
+    return true;
+}
+
+template <Opcode opcode, class Cpu>
+SICXE_INLINE bool use_registers(Cpu& cpu) {
+    if constexpr (opcode == CLEAR) {
+        if (cpu.first_is_f())
+            cpu.f() = 0;
+        else
+            cpu.set_first(0);
+    } else if constexpr (opcode == RMO) {
+        cpu.set_second(cpu.first());
+    } else if constexpr (opcode == COMPR) {
+        compare(cpu, cpu.first(), cpu.second());
+    } else if constexpr (opcode == TIXR) {
+        increment_x(cpu);
+        compare(cpu, cpu.get(Register::X), cpu.first());
+    } else if constexpr (opcode == SHIFTL) {
+        const Word word = cpu.first();
+        cpu.set_first(word << cpu.shift_count() | word_of(word >> (32 - cpu.shift_count())));
+    } else if constexpr (opcode == SHIFTR) {
+        cpu.set_first(word_of(static_cast<Word>(signed_value(cpu.first()) >> cpu.shift_count())));
+    } else {
+        Word result = cpu.second();
+        if (!calculate<opcode>(cpu, result, cpu.first()))
+            return false;
+        cpu.set_second(result);
+    }
+    return true;
+}
+
+template <Opcode opcode, class Cpu>
+SICXE_INLINE bool store(Cpu& cpu) {
+    constexpr std::uint32_t size = opcode == STCH ? 1 : word_size;
+    Address address = 0;
+    if (!locate(cpu, size, address) || !cpu.admit_store(address, size))
+        return false;
+    if constexpr (opcode == STCH)
+        cpu.core().memory[address] = static_cast<std::uint8_t>(unsigned_value(cpu.get(Register::A)));
+    else
+        cpu.core().write_word(address,
+                              opcode == STSW ? word_of(cpu.core().comparison.status()) : cpu.implied());
+    return true;
+}
+
+// Bytes and devices
+
+template <Opcode opcode, class Cpu>
+SICXE_INLINE bool use_byte(Cpu& cpu) {
+    std::uint8_t byte = 0;
+    if (!read_byte(cpu, byte))
+        return false;
+    if constexpr (opcode == TD) {
+        compare(cpu, 0, 1);
+    } else if constexpr (opcode == WD) {
+        return cpu.write_device(byte, static_cast<std::uint8_t>(unsigned_value(cpu.get(Register::A))));
+    } else {
+        const Device device = byte;
+        if (opcode == RD && !cpu.read_device(device, byte))
+            return false;
+        cpu.set(Register::A, (cpu.get(Register::A) & ~word_of(0xFF)) | word_of(byte));
+    }
+    return true;
+}
+
+// Floats. For the book format the host rounds toward zero, so cutting its result to 36 bits gives just what
+// cutting the exact result would.
+
+SICXE_INLINE bool is_ordinary_book(double value) {
+    constexpr auto lowest = std::bit_cast<std::uint64_t>(floats::smallest_normal) << 1;
+    constexpr auto limit = std::bit_cast<std::uint64_t>(floats::book_limit) << 1;
+    return (std::bit_cast<std::uint64_t>(value) << 1) - lowest < limit - lowest;
+}
+
+/// Makes `value` one that F can hold.
+template <class Cpu>
+SICXE_INLINE bool fit_float(Cpu& cpu, double& value) {
+    if (cpu.float_format() == FloatFormat::ieee)
+        return std::isfinite(value) || cpu.fail(Problem::float_overflow);
+    if (is_ordinary_book(value)) [[likely]] {
+        constexpr std::uint64_t kept = ~std::uint64_t{0} << floats::book_shift;
+        value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & kept);
+        return true;
+    }
+    if (value == 0) {
+        value = 0;
+        return true;
+    }
+    const auto bits = Cpu::takes_rare_cases ? encode_float(value, FloatFormat::book) : std::nullopt;
+    if (!bits)
+        return cpu.fail(Problem::float_overflow);
+    value = decode_float(*bits, FloatFormat::book);
+    return true;
+}
+
+template <class Cpu>
+SICXE_INLINE bool decode_book(Cpu& cpu, FloatBits bits, double& value) {
+    if (floats::is_ordinary_book(bits)) [[likely]] {
+        value = floats::from_ordinary_book(bits);
+        return true;
+    }
+    if (!Cpu::takes_rare_cases)
+        return false;
+    value = decode_float(bits, FloatFormat::book);
+    return fit_float(cpu, value);
+}
+
+template <class Cpu>
+SICXE_INLINE bool read_float(Cpu& cpu, double& value) {
+    if (cpu.addressing() == Addressing::immediate) {
+        value = cpu.target();
+        return true;
+    }
+    Address address = 0;
+    if (!locate(cpu, float_size, address))
+        return false;
+    const FloatBits bits = cpu.core().read_float(address);
+    if (cpu.float_format() == FloatFormat::ieee || bits == 0) {
+        value = floats::from_ieee(bits);
+        return true;
+    }
+    if (cpu.core().holds_unknown_float(address))
+        return cpu.fail(Problem::unknown_float_format, address);
+    return decode_book(cpu, bits, value);
+}
+
+template <Opcode opcode, class Cpu>
+SICXE_INLINE bool use_float(Cpu& cpu) {
+    double value = 0;
+    if (!read_float(cpu, value))
+        return false;
+    const double f = cpu.f();
+    if constexpr (opcode == COMPF) {
+        compare(cpu, f > value, f < value);
+        return true;
+    } else if constexpr (opcode != LDF) {
+        if (opcode == DIVF && value == 0)
+            return cpu.fail(Problem::division_by_zero);
+        value = opcode == ADDF   ? f + value
+                : opcode == SUBF ? f - value
+                : opcode == MULF ? f * value
+                                 : f / value;
+        if (!fit_float(cpu, value))
+            return false;
+    }
+    cpu.f() = value;
+    return true;
+}
+
+template <class Cpu>
+SICXE_INLINE bool store_float(Cpu& cpu) {
+    FloatBits bits = 0;
+    if (cpu.float_format() == FloatFormat::ieee || cpu.f() == 0)
+        bits = floats::to_ieee(cpu.f());
+    else if (is_ordinary_book(cpu.f()))
+        bits = floats::to_ordinary_book(cpu.f());
+    else if (Cpu::takes_rare_cases)
+        bits = encode_float(cpu.f(), FloatFormat::book).value_or(0);
+    else
+        return false;
+    Address address = 0;
+    if (!locate(cpu, float_size, address) || !cpu.admit_store(address, float_size))
+        return false;
+    if (cpu.float_format() == FloatFormat::book && cpu.core().holds_unknown_float(address)) {
+        if (!Cpu::takes_rare_cases)
+            return false;
+        cpu.core().constants.assign(address, float_size, false);
+    }
+    cpu.core().write_float(address, bits);
+    return true;
+}
+
+template <Opcode opcode, class Cpu>
+SICXE_INLINE bool convert(Cpu& cpu) {
+    if constexpr (opcode == FLOAT) {
+        cpu.f() = signed_value(cpu.get(Register::A));
+    } else if constexpr (opcode == FIX) {
+        const bool fits = cpu.f() > -0x1p23 - 1 && cpu.f() < 0x1p23;
+        if (!fits)
+            return cpu.fail(Problem::too_large_to_fix);
+        cpu.set(Register::A, word_of(static_cast<Word>(static_cast<std::int32_t>(cpu.f()))));
+    }
+    return true;
+}
+
+// Jumps
+
+template <Opcode opcode>
+SICXE_INLINE bool is_taken(const Comparison& comparison) {
+    return opcode == JLT   ? comparison.left < comparison.right
+           : opcode == JEQ ? comparison.left == comparison.right
+           : opcode == JGT ? comparison.left > comparison.right
+                           : true;
+}
+
+template <Opcode opcode, class Cpu>
+SICXE_INLINE bool jump(Cpu& cpu) {
+    if (!is_taken<opcode>(cpu.core().comparison))
+        return true;
+    Address target = 0;
+    if (opcode == RSUB)
+        target = unsigned_value(cpu.get(Register::L));
+    else if (!follow_target(cpu, target))
+        return false;
+    if ((opcode == JSUB && !cpu.admit_call()) || !cpu.go_to(target))
+        return false;
+    CallStack& calls = cpu.core().calls;
+    if constexpr (opcode == JSUB) {
+        cpu.set(Register::L, word_of(cpu.next_address()));
+        calls.push({cpu.address(), target, cpu.next_address()});
+    } else if constexpr (opcode == RSUB) {
+        calls.note_return(target);
+    } else if (cpu.is_computed_jump()) {
+        calls.note_computed_jump(target);
+    }
+    return true;
+}
+
+/// For an instruction in which fetch() found no problem. SVC is left to whoever runs the machine.
+template <Opcode opcode, class Cpu>
+SICXE_INLINE bool execute(Cpu& cpu) {
+    if constexpr (is_privileged(opcode) || opcode == SVC)
+        return true;
+    else if constexpr (is_jump(opcode) || opcode == RSUB)
+        return jump<opcode>(cpu);
+    else if constexpr (opcode == STF)
+        return store_float(cpu);
+    else if constexpr (is_store(opcode))
+        return store<opcode>(cpu);
+    else if constexpr (is_one_of<opcode, LDCH, RD, WD, TD>)
+        return use_byte<opcode>(cpu);
+    else if constexpr (is_one_of<opcode, LDF, ADDF, SUBF, MULF, DIVF, COMPF>)
+        return use_float<opcode>(cpu);
+    else if constexpr (is_one_of<opcode, FLOAT, FIX, NORM>)
+        return convert<opcode>(cpu);
+    else if constexpr (is_one_of<opcode, CLEAR, RMO, COMPR, TIXR, SHIFTL, SHIFTR, ADDR, SUBR, MULR, DIVR>)
+        return use_registers<opcode>(cpu);
+    else
+        return use_word<opcode>(cpu);
+}
+
+} // namespace sicxe::meaning

@@ -1,0 +1,130 @@
+#include "relload/machine/problem.hpp"
+
+namespace sicxe {
+namespace {
+
+constexpr std::uint8_t first_service = 8;
+
+bool is_writable(std::uint8_t number) {
+    return Register{number} < Register::F;
+}
+
+bool is_readable(std::uint8_t number) {
+    return is_writable(number) || Register{number} == Register::PC || Register{number} == Register::SW;
+}
+
+bool accepts_first_register(const Instruction& instruction) {
+    const std::uint8_t number = instruction.first_register;
+    if (instruction.opcode() == Opcode::CLEAR)
+        return Register{number} <= Register::F;
+    const bool shifts = instruction.operation->operands == Operands::register_and_count;
+    return shifts ? is_writable(number) : is_readable(number);
+}
+
+bool accepts_second_register(const Instruction& instruction) {
+    if (instruction.operation->operands != Operands::two_registers)
+        return true;
+    const std::uint8_t number = instruction.second_register;
+    return instruction.opcode() == Opcode::COMPR ? is_readable(number) : is_writable(number);
+}
+
+std::optional<Problem> problem_of(const Instruction& instruction) {
+    if (is_privileged(instruction.opcode()))
+        return Problem::privileged;
+    if (instruction.opcode() == Opcode::SVC)
+        return instruction.first_register < first_service ? std::optional(Problem::unknown_service)
+                                                          : std::nullopt;
+    if (instruction.format == Format::two) {
+        if (!accepts_first_register(instruction))
+            return Problem::first_register;
+        return accepts_second_register(instruction) ? std::nullopt : std::optional(Problem::second_register);
+    }
+    if (!instruction.has_legal_flags())
+        return Problem::illegal_flags;
+    if (instruction.addressing == Addressing::immediate && is_store(instruction.opcode()))
+        return Problem::store_to_immediate;
+    return std::nullopt;
+}
+
+Fault register_fault(const Instruction& instruction, std::uint8_t number) {
+    const bool named = number < register_names.size() && !register_names[number].empty();
+    return {FaultKind::unknown_register,
+            named ? formatted("{} cannot use register {} here", instruction.operation->mnemonic,
+                              register_names[number])
+                  : formatted("unknown register {}", number),
+            "format 2 works on A, X, L, B, S and T; PC and SW may be read, and F may be cleared"};
+}
+
+std::string_view illegal_flags(const Instruction& instruction) {
+    if (instruction.base_relative && instruction.pc_relative)
+        return "both base-relative and PC-relative";
+    if (instruction.format == Format::four && (instruction.base_relative || instruction.pc_relative))
+        return "format 4 with a relative address";
+    return instruction.addressing == Addressing::immediate ? "both indexed and immediate"
+                                                           : "both indexed and indirect";
+}
+
+Fault float_format_fault(FloatBits bits, Address address) {
+    return {FaultKind::unknown_float_format,
+            formatted(
+                "the float {:012X} at {:06X} is {} in the book format and {} in the ieee format, and nothing "
+                "says which is meant",
+                bits, address, decode_float(bits, FloatFormat::book), decode_float(bits, FloatFormat::ieee)),
+            "run with --floats book or --floats ieee, or link with a FLOATS directive"};
+}
+
+} // namespace
+
+Fetched fetch(const Core& core, Address address) {
+    if (address >= memory_size)
+        return {{}, Problem::runs_past_memory};
+    const auto instruction = decode({&core.memory[address], memory_size - address});
+    if (!instruction)
+        return {{}, operation_of(core.memory[address]) ? Problem::runs_past_memory : Problem::unknown_opcode};
+    if (core.memory[address] == 0 && core.read_word(address) == 0 && !core.loaded.has(address))
+        return {*instruction, Problem::no_text};
+    return {*instruction, problem_of(*instruction)};
+}
+
+Fault describe(Problem problem, const Core& core, const Instruction& instruction, Address address,
+               Address operand) {
+    constexpr const char* perhaps_data = "the program may have run or jumped into data";
+    switch (problem) {
+    case Problem::runs_past_memory:
+        return {FaultKind::past_memory, "the program runs past the end of memory"};
+    case Problem::no_text:
+        return {FaultKind::no_text, "the program ran into memory where no text was loaded",
+                "a program ends with RSUB, SVC 15 or a jump to itself (HALT J HALT)"};
+    case Problem::unknown_opcode:
+        return {FaultKind::unknown_opcode, formatted("unknown opcode {:02X}", core.memory[address]),
+                perhaps_data};
+    case Problem::privileged:
+        return {FaultKind::privileged,
+                formatted("{} is a privileged instruction", instruction.operation->mnemonic)};
+    case Problem::unknown_service:
+        return {FaultKind::unknown_service, formatted("unknown service SVC {}", instruction.first_register),
+                "the services are numbered from 8, and SVC 15 exits"};
+    case Problem::first_register: return register_fault(instruction, instruction.first_register);
+    case Problem::second_register: return register_fault(instruction, instruction.second_register);
+    case Problem::illegal_flags:
+        return {FaultKind::illegal_addressing,
+                formatted("illegal addressing: {}", illegal_flags(instruction)), perhaps_data};
+    case Problem::store_to_immediate:
+        return {FaultKind::illegal_addressing, "illegal addressing: a store to an immediate operand"};
+    case Problem::operand_past_memory:
+        return {FaultKind::past_memory,
+                formatted("the operand at {:06X} reaches past the end of memory", operand)};
+    case Problem::jump_past_memory:
+        return {FaultKind::past_memory,
+                formatted("the {} address {:06X} is past the end of memory",
+                          instruction.opcode() == Opcode::RSUB ? "return" : "jump", operand)};
+    case Problem::division_by_zero: return {FaultKind::division_by_zero, "division by zero"};
+    case Problem::float_overflow: return {FaultKind::float_overflow, "the result is too large for a float"};
+    case Problem::too_large_to_fix:
+        return {FaultKind::float_overflow, formatted("F is {}, which does not fit a word", core.f)};
+    case Problem::unknown_float_format: break;
+    }
+    return float_format_fault(core.read_float(operand), operand);
+}
+
+} // namespace sicxe

@@ -1,0 +1,55 @@
+// Why an instruction cannot run: a small code while instructions run, and words only when someone must be
+// told.
+#pragma once
+
+#include "common/isa/instruction.hpp"
+#include "relload/machine/core.hpp"
+#include "relload/machine/fault.hpp"
+
+namespace sicxe {
+
+enum class Problem : std::uint8_t {
+    // The instruction's bytes show these.
+    runs_past_memory,
+    no_text,
+    unknown_opcode,
+    privileged,
+    unknown_service,
+    first_register,
+    second_register,
+    illegal_flags,
+    store_to_immediate,
+    // Running it shows these.
+    operand_past_memory,
+    jump_past_memory,
+    division_by_zero,
+    float_overflow,
+    too_large_to_fix,
+    unknown_float_format,
+};
+
+struct Fetched {
+    /// Its operation is null if it could not be decoded.
+    Instruction instruction{};
+    std::optional<Problem> problem{};
+};
+
+/// Decodes the instruction at `address`, which may lie past memory, and checks all that its bytes show.
+Fetched fetch(const Core& core, Address address);
+
+/// `operand` is the address that the problem is about, if there is one.
+Fault describe(Problem problem, const Core& core, const Instruction& instruction, Address address,
+               Address operand);
+
+constexpr bool is_store(Opcode opcode) {
+    using enum Opcode;
+    return opcode == STA || opcode == STX || opcode == STL || opcode == STB || opcode == STS ||
+           opcode == STT || opcode == STCH || opcode == STF || opcode == STSW;
+}
+
+constexpr bool is_privileged(Opcode opcode) {
+    using enum Opcode;
+    return opcode == LPS || opcode == STI || opcode == SSK || opcode == SIO || opcode == HIO || opcode == TIO;
+}
+
+} // namespace sicxe

@@ -1,0 +1,100 @@
+#include "relload/machine/slot.hpp"
+
+#include "relload/machine/handlers.hpp"
+#include "relload/machine/meaning.hpp"
+
+namespace sicxe {
+namespace {
+
+Home home_of(std::uint8_t number) {
+    const Register name{number};
+    return name == Register::A   ? Home::a
+           : name == Register::X ? Home::x
+           : name < Register::F  ? Home::core
+                                 : Home::special;
+}
+
+Mode addressing_mode(const Instruction& instruction) {
+    const bool based = instruction.base_relative;
+    if (instruction.addressing == Addressing::indirect)
+        return based ? Mode::based_indirect : Mode::indirect;
+    // A jump goes to its target address whether or not that is called immediate.
+    if (instruction.addressing == Addressing::immediate && !is_jump(instruction.opcode()))
+        return based ? Mode::based_immediate : Mode::immediate;
+    return based ? Mode::based : instruction.indexed ? Mode::indexed : Mode::direct;
+}
+
+Form choose_form(const Instruction& instruction, FloatFormat format) {
+    const Opcode opcode = representative_of(instruction.opcode());
+    switch (instruction.operation->operands) {
+    case Operands::memory:
+        return form_of(opcode, addressing_mode(instruction),
+                       has_float_operand(opcode) ? format : FloatFormat::book);
+    case Operands::two_registers:
+        return form_of(opcode, home_of(instruction.first_register), home_of(instruction.second_register));
+    case Operands::one_register:
+    case Operands::register_and_count: return form_of(opcode, home_of(instruction.first_register));
+    default: return form_of(opcode);
+    }
+}
+
+/// The low bits of the instruction that can change with no effect but to add to the target address.
+std::uint32_t address_field(const Instruction& instruction) {
+    switch (instruction.format) {
+    case Format::three: return instruction.pc_relative ? 0x7FF : 0xFFF;
+    case Format::four: return address_mask;
+    case Format::standard_sic: return 0x7FFF;
+    default: return 0;
+    }
+}
+
+/// Handlers take it that any operand fits at a fixed address.
+bool reaches_end_of_memory(const Instruction& instruction, Address address) {
+    const bool is_fixed = instruction.operation->operands == Operands::memory && !instruction.base_relative &&
+                          !instruction.indexed && instruction.addressing != Addressing::immediate;
+    if (!is_fixed || instruction.target(address) <= memory_size - float_size)
+        return false;
+    const Opcode opcode = instruction.opcode();
+    const bool is_byte = opcode == Opcode::LDCH || opcode == Opcode::STCH || opcode == Opcode::RD ||
+                         opcode == Opcode::WD || opcode == Opcode::TD || is_jump(opcode);
+    const std::uint32_t size = instruction.addressing == Addressing::indirect ? word_size
+                               : has_float_operand(opcode)                    ? float_size
+                               : is_byte                                      ? 1
+                                                                              : word_size;
+    return instruction.target(address) > memory_size - size;
+}
+
+} // namespace
+
+std::optional<Instruction> fetch_for_slot(const Core& core, Address address) {
+    const Fetched fetched = fetch(core, address);
+    if (fetched.problem || fetched.instruction.opcode() == Opcode::SVC ||
+        (core.marks[address] & mark::trap) != 0 || reaches_end_of_memory(fetched.instruction, address))
+        return std::nullopt;
+    return fetched.instruction;
+}
+
+void fill_slot(Slot& slot, const Instruction& instruction, const Core& core) {
+    slot.form = choose_form(instruction, core.float_format);
+    slot.handler = handler_of(slot.form);
+    slot.length = instruction.length;
+    slot.operand = instruction.target(slot.address);
+    slot.index_mask = instruction.indexed ? ~Word{0} : 0;
+    slot.first = instruction.first_register;
+    slot.second = instruction.format == Format::two
+                      ? instruction.second_register
+                      : static_cast<std::uint8_t>(meaning::implied_register(instruction.opcode()));
+}
+
+void fill_guarded_slot(Slot* guard, const Instruction& instruction, const Core& core) {
+    Slot& slot = guard[1];
+    fill_slot(slot, instruction, core);
+    if (is_linked_jump(slot.form)) {
+        slot.form = form_of(instruction.opcode(), Mode::unlinked);
+        slot.handler = handler_of(slot.form);
+    }
+    guard->length = instruction.length;
+    guard->guarded = {instruction_bytes(core, slot), address_field(instruction)};
+}
+
+} // namespace sicxe

@@ -1,0 +1,145 @@
+#include "relload/machine/stepper.hpp"
+
+#include "relload/machine/meaning.hpp"
+
+namespace sicxe {
+namespace {
+
+/// See meaning.hpp.
+class SteppingCpu {
+public:
+    static constexpr bool takes_rare_cases = true;
+    static constexpr bool is_checked = false;
+
+    SteppingCpu(Core& core, Step& step) : core_(core), step_(step), instruction_(step.instruction) {}
+
+    Core& core() { return core_; }
+    double& f() { return core_.f; }
+    FloatFormat float_format() const { return core_.float_format; }
+
+    Word get(Register name) const {
+        return name == Register::PC   ? word_of(next_address())
+               : name == Register::SW ? word_of(core_.comparison.status())
+                                      : core_.words[static_cast<std::size_t>(name)];
+    }
+    void set(Register name, Word word) { core_.words[static_cast<std::size_t>(name)] = word; }
+
+    Word first() const { return get(Register{instruction_.first_register}); }
+    Word second() const { return get(Register{instruction_.second_register}); }
+    Word implied() const { return get(meaning::implied_register(instruction_.opcode())); }
+    void set_first(Word word) { set(Register{instruction_.first_register}, word); }
+    void set_second(Word word) { set(Register{instruction_.second_register}, word); }
+    void set_implied(Word word) { set(meaning::implied_register(instruction_.opcode()), word); }
+    bool first_is_f() const { return Register{instruction_.first_register} == Register::F; }
+    unsigned shift_count() const { return instruction_.second_register + 1U; }
+
+    Address address() const { return step_.stop.address; }
+    Address next_address() const { return address() + instruction_.length; }
+    Addressing addressing() const { return instruction_.addressing; }
+
+    Address target() const {
+        const Word base = instruction_.base_relative ? get(Register::B) : 0;
+        const Word index = instruction_.indexed ? get(Register::X) : 0;
+        return (instruction_.target(address()) + unsigned_value(base + index)) & address_mask;
+    }
+
+    bool admit_store(Address address, std::uint32_t size) {
+        step_.stop.store = {address, static_cast<std::uint8_t>(size)};
+        std::copy_n(&core_.memory[address], size, step_.stop.store.before.begin());
+        return true;
+    }
+
+    bool admit_call() {
+        if (core_.calls.is_full())
+            core_.calls.forget_outer_half();
+        return true;
+    }
+
+    bool is_computed_jump() const {
+        return instruction_.indexed || instruction_.base_relative || addressing() == Addressing::indirect;
+    }
+
+    bool go_to(Address target) {
+        if (target == return_to_system)
+            step_.stop.reason = StopReason::returned;
+        else if (target >= memory_size)
+            return fail(Problem::jump_past_memory, target);
+        else if (target == address())
+            step_.stop.reason = StopReason::halted;
+        jump_target_ = target;
+        return true;
+    }
+
+    Address following_address() const { return jump_target_.value_or(next_address()); }
+
+    bool read_device(Device device, std::uint8_t& byte) {
+        const auto read = core_.devices->read(device);
+        if (!read) {
+            step_.stop.reason = StopReason::interrupted;
+            return false;
+        }
+        byte = *read;
+        step_.transfer = {Transfer::Direction::read, device, byte};
+        return true;
+    }
+
+    bool write_device(Device device, std::uint8_t byte) {
+        core_.devices->write(device, byte);
+        step_.transfer = {Transfer::Direction::written, device, byte};
+        return true;
+    }
+
+    bool fail(Problem problem, Address operand = 0) {
+        return fail(describe(problem, core_, instruction_, address(), operand));
+    }
+
+    bool fail(Fault fault) {
+        step_.stop.reason = StopReason::fault;
+        step_.stop.fault = std::move(fault);
+        return false;
+    }
+
+private:
+    Core& core_;
+    Step& step_;
+    const Instruction& instruction_;
+    std::optional<Address> jump_target_;
+};
+
+bool execute(Opcode opcode, SteppingCpu& cpu) {
+    using Meaning = bool (*)(SteppingCpu&);
+    static constexpr auto meanings = [] {
+        std::array<Meaning, 64> table{};
+#define SICXE_ROW(name, code, operands)                                                                      \
+    table[(code) / 4] = [](SteppingCpu& stepping) { return meaning::execute<Opcode::name>(stepping); };
+        SICXE_OPCODES(SICXE_ROW)
+#undef SICXE_ROW
+        return table;
+    }();
+    try {
+        return meanings[static_cast<std::size_t>(opcode) / 4](cpu);
+    } catch (const Failure& failure) {
+        return cpu.fail(device_fault(failure));
+    }
+}
+
+} // namespace
+
+void run_one(Core& core, Address& pc, Step& step) {
+    const Fetched fetched = fetch(core, pc);
+    step.instruction = fetched.instruction;
+    step.stop.address = pc;
+    SteppingCpu cpu(core, step);
+    step.completed = fetched.problem ? cpu.fail(*fetched.problem) : execute(step.instruction.opcode(), cpu);
+    if (!step.completed)
+        return;
+    pc = cpu.following_address();
+    Store& store = step.stop.store;
+    std::copy_n(&core.memory[store.address], store.size, store.after.begin());
+    if (step.instruction.opcode() == Opcode::SVC) {
+        step.stop.reason = StopReason::service;
+        step.stop.service = step.instruction.first_register;
+    }
+}
+
+} // namespace sicxe
