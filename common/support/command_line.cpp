@@ -33,8 +33,7 @@ void add_response_file(std::vector<std::string>& words, const std::string& path,
     LineReader lines(file);
     while (const auto line = lines.next())
         if (!trimmed(*line).starts_with('#'))
-            // No escape character: a backslash belongs to a Windows path.
-            for (const std::string& word : options::split_unix(std::string(*line), " \t", "'\"", ""))
+            for (const std::string& word : split_words(*line))
                 add_word(words, word, guard, depth + 1);
 }
 
@@ -171,6 +170,11 @@ CommandLine parse_command_line(const CommandDescription& command, const std::vec
         rest = rest.subspan(count);
     }
     return line;
+}
+
+std::vector<std::string> split_words(std::string_view line) {
+    // No escape character: a backslash belongs to a Windows path.
+    return options::split_unix(std::string(line), " \t", "'\"", "");
 }
 
 bool answer_standard_options(const CommandDescription& command, const CommandLine& line) {

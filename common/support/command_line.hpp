@@ -62,6 +62,9 @@ public:
 CommandLine parse_command_line(const CommandDescription& command, const std::vector<std::string>& given,
                                OutputGuard& guard);
 
+/// Splits at blanks, except inside quotes.
+std::vector<std::string> split_words(std::string_view line);
+
 /// Prints the answer to --help or --version if the line holds one, and says whether it did.
 bool answer_standard_options(const CommandDescription& command, const CommandLine& line);
 

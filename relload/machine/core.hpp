@@ -136,6 +136,7 @@ struct Core {
     Devices* devices;
     FloatFormat float_format;
     bool float_format_is_stated;
+    bool has_stored_book_float;
 
     std::array<SlotPage*, memory_size / SlotPage::size> pages;
     std::array<std::uint8_t, memory_size + margin> memory;

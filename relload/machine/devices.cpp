@@ -20,6 +20,9 @@ class History {
 public:
     void take_back() { taken_back_ += taken_back_ < bytes_.size() ? 1U : 0U; }
 
+    void take_back_all() { taken_back_ = bytes_.size(); }
+    bool is_whole() const { return is_whole_; }
+
     std::optional<std::uint8_t> replay() {
         return taken_back_ == 0 ? std::nullopt : std::optional(bytes_[bytes_.size() - taken_back_--]);
     }
@@ -35,8 +38,10 @@ public:
     }
 
     void add(std::uint8_t byte) {
-        if (bytes_.size() == 2 * fewest_kept)
+        if (bytes_.size() == 2 * fewest_kept) {
             bytes_.erase(bytes_.begin(), bytes_.begin() + fewest_kept);
+            is_whole_ = false;
+        }
         bytes_.push_back(byte);
     }
 
@@ -45,6 +50,7 @@ private:
 
     Bytes bytes_;
     std::size_t taken_back_ = 0;
+    bool is_whole_ = true;
 };
 
 Devices::Source source_of(system::File file) {
@@ -115,6 +121,8 @@ public:
         const ByteView pending(buffer_.data(), std::exchange(window.next, buffer_.data()));
         if (failure_)
             std::rethrow_exception(std::exchange(failure_, nullptr));
+        if (!pending.empty())
+            has_open_line = pending.back() != '\n';
         file_.write(pending);
     }
 
@@ -133,6 +141,7 @@ public:
 
     Window window;
     History history;
+    bool has_open_line = false;
 
 private:
     system::File file_;
@@ -185,6 +194,16 @@ struct Devices::State {
         }
         if (first)
             std::rethrow_exception(first);
+    }
+
+    template <class Visitor>
+    void for_each_history(Visitor visit) {
+        if (keyboard)
+            visit(keyboard->history);
+        for (const auto& input : open_inputs)
+            visit(input->history);
+        for (const auto& output : open_outputs)
+            visit(output->history);
     }
 
     FileHook before_reading;
@@ -295,6 +314,10 @@ void Devices::flush() {
     state_->for_each_output(&Output::flush);
 }
 
+bool Devices::take_open_line() {
+    return state_->screen != nullptr && std::exchange(state_->screen->has_open_line, false);
+}
+
 void Devices::close() {
     state_->for_each_output(&Output::close);
 }
@@ -308,6 +331,16 @@ void Devices::keep_history() {
     state_->keeps_history = true;
     input_windows_.fill(nullptr);
     output_windows_.fill(nullptr);
+}
+
+void Devices::rewind() {
+    state_->for_each_history([](History& history) { history.take_back_all(); });
+}
+
+bool Devices::can_rewind() const {
+    bool whole = true;
+    state_->for_each_history([&](const History& history) { whole &= history.is_whole(); });
+    return whole;
 }
 
 void Devices::unread(Device device) {

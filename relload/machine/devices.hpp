@@ -45,6 +45,9 @@ public:
 
     void flush();
 
+    /// Whether what was flushed to standard output since the last call ends in the middle of a line.
+    bool take_open_line();
+
     /// Flushes, and closes the output files. Call it however the run ends: the destructor writes nothing.
     void close();
 
@@ -53,6 +56,9 @@ public:
     void keep_history();
     void unread(Device device);
     void unwrite(Device device);
+    /// Takes back every byte, which is possible while no stream has carried more than the log holds.
+    void rewind();
+    bool can_rewind() const;
 
     /// The part of a buffer that can be read or filled with no more ado.
     struct Window {

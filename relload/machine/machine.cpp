@@ -152,6 +152,10 @@ std::optional<FloatFormat> Machine::float_format() const {
     return parts_->core->float_format_is_stated ? std::optional(parts_->core->float_format) : std::nullopt;
 }
 
+bool Machine::has_stored_book_float() const {
+    return parts_->core->has_stored_book_float;
+}
+
 std::uint64_t Machine::steps() const {
     return parts_->steps;
 }

@@ -94,6 +94,9 @@ public:
     void set_float_format(FloatFormat format);
     std::optional<FloatFormat> float_format() const;
 
+    /// If so, it is too late to change the format.
+    bool has_stored_book_float() const;
+
     /// Completed instructions.
     std::uint64_t steps() const;
 

@@ -308,6 +308,8 @@ SICXE_INLINE bool store_float(Cpu& cpu) {
             return false;
         cpu.core().constants.assign(address, float_size, false);
     }
+    if (cpu.float_format() == FloatFormat::book)
+        cpu.core().has_stored_book_float = true;
     cpu.core().write_float(address, bits);
     return true;
 }
