@@ -8,22 +8,31 @@
 
 namespace sicxe {
 
-/// Builds control sections from a deck's lines. Faults go to the diagnostics, and a faulty section is
-/// dropped.
+struct ObjectProgram {
+    ControlSection section;
+    /// Set if text ran past the H length, so that the section had to grow. Whether that is a fault depends on
+    /// the rest of the program: see report_overrun.
+    std::optional<Diagnostic> overrun{};
+};
+
+/// A warning if the section is the whole program, and otherwise an error.
+void report_overrun(Diagnostic overrun, bool is_only_section, Diagnostics& diagnostics);
+
+/// Builds control sections from decks. Faults go to the diagnostics, and a faulty section is dropped.
 class RecordReader {
 public:
     explicit RecordReader(Diagnostics& diagnostics);
     ~RecordReader();
 
-    /// Receives each finished section, and each line outside a section that may be something else.
     class Listener {
     public:
         virtual ~Listener() = default;
-        virtual void on_section(ControlSection section) = 0;
-        /// Returns whether the line was the listener's, such as a directive. If not, it must be a record.
-        virtual bool on_line(std::string_view line, std::uint32_t number) = 0;
+        virtual void on_section(ObjectProgram program) = 0;
+        /// A line between sections that is no record or comment. It may be a directive.
+        virtual void on_line(std::string_view line, std::uint32_t number) = 0;
     };
 
+    /// The listener must not read with this reader.
     void read(const InputFile& file, Listener& listener);
 
 private:

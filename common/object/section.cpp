@@ -12,6 +12,14 @@ ByteView ControlSection::text_from(Offset offset) const {
     return ByteView(run->bytes).subspan(offset - run->offset);
 }
 
+std::span<const Modification> ControlSection::modifications_in(const TextRun& run) const {
+    const auto first_from = [&](Offset offset) {
+        return std::partition_point(modifications.begin(), modifications.end(),
+                                    [&](const Modification& term) { return term.offset < offset; });
+    };
+    return {first_from(run.offset), first_from(run.end())};
+}
+
 const SourceLine* ControlSection::line_at(Offset offset) const {
     const auto after = std::partition_point(lines.begin(), lines.end(),
                                             [&](const SourceLine& line) { return line.offset <= offset; });

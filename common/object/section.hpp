@@ -105,9 +105,21 @@ struct ControlSection {
     /// The loaded bytes from `offset` to the end of their run; empty if that byte is not loaded.
     ByteView text_from(Offset offset) const;
 
+    /// Those of the fields that start in one of its runs.
+    std::span<const Modification> modifications_in(const TextRun& run) const;
+
     /// The entry of `lines` that covers `offset`, or null.
     const SourceLine* line_at(Offset offset) const;
 };
+
+/// Calls `visit` with the name, offset, line and weakness of the section's own name and of each definition.
+template <class Visitor>
+void for_each_definition(const ControlSection& section, Visitor visit) {
+    if (!section.name.empty())
+        visit(section.name, Offset{0}, section.origin.line, section.weak_name);
+    for (const Definition& definition : section.definitions)
+        visit(definition.name, definition.offset, definition.line, definition.weak);
+}
 
 /// Calls `visit` with each field, in order of offset.
 template <class Visitor>

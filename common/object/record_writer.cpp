@@ -1,0 +1,104 @@
+#include "common/object/record_writer.hpp"
+
+#include "common/support/text.hpp"
+
+#include <algorithm>
+
+namespace sicxe {
+namespace {
+
+constexpr std::size_t name_columns = 6;
+constexpr std::size_t definitions_per_record = 6;
+constexpr std::size_t references_per_record = 12;
+constexpr std::uint32_t bytes_per_record = 30;
+
+void append_number(std::string& deck, std::uint32_t value, std::size_t bytes) {
+    const std::array all{static_cast<std::uint8_t>(value >> 16), static_cast<std::uint8_t>(value >> 8),
+                         static_cast<std::uint8_t>(value)};
+    append_hex(deck, ByteView(all).last(bytes));
+}
+
+void append_header(std::string& deck, const ControlSection& section) {
+    const std::string_view caret = section.name.size() > name_columns ? "^" : "";
+    append(deck, "H{0}{1:6}{0}{2:06X}{0}{3:06X}\n", caret, section.name, section.start, section.length);
+}
+
+/// D or R records of `per_record` items each.
+template <class Item, class Appender>
+void append_name_records(std::string& deck, char letter, const std::vector<Item>& items,
+                         std::size_t per_record, Appender append_rest) {
+    for (std::size_t first = 0; first < items.size(); first += per_record) {
+        const auto group = std::span(items).subspan(first, std::min(per_record, items.size() - first));
+        const bool has_long_name = std::any_of(
+            group.begin(), group.end(), [](const Item& item) { return item.name.size() > name_columns; });
+        const std::string_view caret = has_long_name ? "^" : "";
+        deck += letter;
+        for (const Item& item : group) {
+            append(deck, "{}{:6}", caret, item.name);
+            append_rest(item, caret);
+        }
+        deck += '\n';
+    }
+}
+
+/// Where the record that starts at `offset` ends.
+Offset record_end(const ControlSection& section, const TextRun& run, Offset offset,
+                  std::span<const Offset> breaks) {
+    const auto next_break = std::upper_bound(breaks.begin(), breaks.end(), offset);
+    const Offset limit = std::min(run.end(), next_break == breaks.end() ? run.end() : *next_break);
+    if (limit - offset <= bytes_per_record)
+        return limit;
+    const Offset full = offset + bytes_per_record;
+    const SourceLine* line = section.line_at(full);
+    return line != nullptr && line->offset > offset ? line->offset : full;
+}
+
+void append_text(std::string& deck, const ControlSection& section, std::span<const Offset> breaks) {
+    for (const TextRun& run : section.text) {
+        for (Offset offset = run.offset, end = 0; offset < run.end(); offset = end) {
+            end = record_end(section, run, offset, breaks);
+            deck += 'T';
+            append_number(deck, section.start + offset, 3);
+            append_number(deck, end - offset, 1);
+            append_hex(deck, ByteView(run.bytes).subspan(offset - run.offset, end - offset));
+            deck += '\n';
+        }
+    }
+}
+
+void append_modifications(std::string& deck, const ControlSection& section) {
+    // As in the textbook, a section that is linked with others names itself, and one that stands alone does
+    // not.
+    const bool names_itself =
+        !section.name.empty() && !(section.definitions.empty() && section.references.empty());
+    for (const Modification& term : section.modifications) {
+        const bool is_own = term.reference == Modification::own_section;
+        const bool has_symbol = !is_own || names_itself || term.sign < 0;
+        const std::string& name = is_own ? section.name : section.references[term.reference].name;
+        const std::string_view caret = has_symbol && name.size() > name_columns ? "^" : "";
+        deck.append("M").append(caret);
+        append_number(deck, section.start + term.offset, 3);
+        deck += caret;
+        append_number(deck, term.half_bytes, 1);
+        if (has_symbol)
+            deck.append(caret).append(term.sign < 0 ? "-" : "+").append(name);
+        deck += '\n';
+    }
+}
+
+} // namespace
+
+void append_records(std::string& deck, const ControlSection& section, std::span<const Offset> record_breaks) {
+    append_header(deck, section);
+    append_name_records(deck, 'D', section.definitions, definitions_per_record,
+                        [&](const Definition& definition, std::string_view caret) {
+                            append(deck, "{}{:06X}", caret, section.start + definition.offset);
+                        });
+    append_name_records(deck, 'R', section.references, references_per_record,
+                        [](const Reference&, std::string_view) {});
+    append_text(deck, section, record_breaks);
+    append_modifications(deck, section);
+    deck += section.transfer ? formatted("E{:06X}\n", section.start + *section.transfer) : "E\n";
+}
+
+} // namespace sicxe
