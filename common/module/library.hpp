@@ -30,19 +30,24 @@ public:
     /// Reads the whole directory. In order of name.
     std::vector<LibraryMember> members() const;
 
-private:
+    /// One row of the directory.
     struct Entry;
+
+private:
     std::vector<Entry> bucket(std::uint32_t number) const;
-    std::vector<Entry> bucket_of(std::string_view name) const;
 
     InputFile file_;
     std::uint32_t bucket_count_ = 0;
+    ByteView members_;
 };
 
 bool has_library_magic(ByteView bytes);
 
 /// `members` are in order of name. Throws Failure, naming `path`, past the limit of size.
 Bytes encode_library(std::span<const LibraryMember> members, const std::string& path);
+
+/// MEMBER(LIBRARY), as messages and maps name a member.
+std::string member_title(std::string_view member, std::string_view library);
 
 bool names_standard_library(std::string_view name);
 

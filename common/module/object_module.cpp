@@ -1,0 +1,83 @@
+#include "common/module/object_module.hpp"
+
+#include "common/module/editor_tables.hpp"
+#include "common/module/relocator.hpp"
+#include "common/object/record_reader.hpp"
+#include "common/support/paths.hpp"
+
+#include <map>
+
+namespace sicxe {
+namespace {
+
+Failure needs_linking(const Location& where, const std::string& why) {
+    return {where, why,
+            formatted("link it first: linkedit {} ... -o {}.lm", where.file, stem_of(where.file))};
+}
+
+class OneSection : public RecordReader::Listener {
+public:
+    explicit OneSection(const std::string& file) : file_(file) {}
+
+    void on_section(ObjectProgram next) override {
+        if (program)
+            throw needs_linking(next.section.origin, "the file holds more than one control section");
+        program = std::move(next);
+    }
+
+    void on_line(std::string_view /*line*/, std::uint32_t number) override {
+        throw needs_linking({file_, number},
+                            "this line is not an object record, and the file is not a load module");
+    }
+
+    std::optional<ObjectProgram> program;
+
+private:
+    const std::string& file_;
+};
+
+/// An M record may name one of the section's own definitions.
+std::vector<Binding> own_bindings(const ControlSection& section, Diagnostics& diagnostics) {
+    std::map<std::string_view, Offset> offsets;
+    for_each_definition(section,
+                        [&](const std::string& name, Offset offset, std::uint32_t line, bool /*weak*/) {
+                            if (!offsets.emplace(name, offset).second)
+                                diagnostics.error(section.at(line), formatted("{} is defined twice", name));
+                        });
+    std::vector<Binding> bindings;
+    for (const Reference& reference : section.references) {
+        const auto found = offsets.find(reference.name);
+        if (found == offsets.end())
+            throw needs_linking(section.at(reference.line),
+                                formatted("the program needs {} from elsewhere", reference.name));
+        bindings.push_back({Binding::Kind::in_module, found->second});
+    }
+    return bindings;
+}
+
+} // namespace
+
+LoadModule module_from_object(const InputFile& file, Diagnostics& diagnostics) {
+    OneSection listener(file.name);
+    RecordReader(diagnostics).read(file, listener);
+    diagnostics.stop_on_errors();
+    if (!listener.program)
+        throw Failure({file.name}, "the file holds neither a load module nor an object program");
+    if (listener.program->overrun)
+        report_overrun(*listener.program->overrun, true, diagnostics);
+    const auto section = std::make_shared<const ControlSection>(std::move(listener.program->section));
+    if (section->start + std::max(section->length, 1U) > memory_size)
+        throw Failure(section->origin, formatted("a program of length {:X} does not fit in memory at {:06X}",
+                                                 section->length, section->start));
+
+    LoadModule module;
+    module.name = file.name;
+    module.header.entry = section->transfer.value_or(0);
+    Relocator relocator(section->start, section->length, diagnostics);
+    relocator.add(module.text, *section, 0, own_bindings(*section, diagnostics));
+    relocator.finish(module, encode_tables({{PlacedSection{section}}, "", false}));
+    diagnostics.stop_on_errors();
+    return module;
+}
+
+} // namespace sicxe

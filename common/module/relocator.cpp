@@ -1,0 +1,113 @@
+#include "common/module/relocator.hpp"
+
+#include "common/object/field.hpp"
+#include "common/object/fixed_section.hpp"
+
+#include <algorithm>
+
+namespace sicxe {
+namespace {
+
+void add_relocations(std::vector<Relocation>& relocations, Offset offset, std::uint8_t half_bytes,
+                     std::int64_t count) {
+    while (count != 0) {
+        const auto share = static_cast<std::int8_t>(std::clamp<std::int64_t>(count, INT8_MIN, INT8_MAX));
+        relocations.push_back({boost::endian::little_uint24_buf_t(offset), half_bytes, share});
+        count -= share;
+    }
+}
+
+std::string describe_field(const ControlSection& section, const Modification& field) {
+    return formatted("the {} at {}+{:X}",
+                     field.half_bytes == 4 ? "15-bit SIC address"
+                                           : formatted("{}-bit field", 4 * field.half_bytes),
+                     section.title(), field.offset);
+}
+
+} // namespace
+
+FieldValue evaluate(Field field, std::uint32_t assembled, const ControlSection& section,
+                    Offset section_offset, std::span<const Binding> bindings) {
+    FieldValue value{assembled};
+    for (const Modification& term : field) {
+        if (term.reference == Modification::own_section) {
+            value.constant += term.sign * (std::int64_t{section_offset} - section.start);
+            value.count += term.sign;
+        } else if (const Binding& binding = bindings[term.reference];
+                   binding.kind == Binding::Kind::in_module) {
+            value.constant += term.sign * std::int64_t{binding.offset};
+            value.count += term.sign;
+        } else if (binding.kind == Binding::Kind::open) {
+            value.is_open = true;
+        }
+    }
+    return value;
+}
+
+Relocator::Relocator(Address origin, std::uint32_t length, Diagnostics& diagnostics)
+    : header_{origin, length, 0, 0, memory_size - std::max(length, 1U)}, diagnostics_(diagnostics) {}
+
+void Relocator::add(std::vector<Block>& blocks, const ControlSection& section, Offset offset,
+                    std::span<const Binding> bindings, std::span<const Redirection> redirections) {
+    if (!section.fixed_because.empty() && header_.lowest_address != header_.highest_address) {
+        header_.lowest_address = header_.highest_address = header_.origin;
+        address_limit_ = explain_fixed(section) + " (if it can move, link it with --movable)";
+    }
+    for (const TextRun& run : section.text) {
+        const std::span<const Modification> modifications = section.modifications_in(run);
+        Bytes& bytes = storage_->text.emplace_back(run.bytes);
+        std::vector<Relocation>& relocations = storage_->relocations.emplace_back();
+        relocations.reserve(modifications.size());
+        for_each_field(modifications, [&](Field field) {
+            const Modification& first = field[0];
+            const Offset place = first.offset - run.offset;
+            FieldValue value =
+                evaluate(field, read_field(&run.bytes[place], first.half_bytes), section, offset, bindings);
+            if (!redirections.empty() && redirections[0].field == first.offset) {
+                value = {redirections[0].stub, 1};
+                redirections = redirections.subspan(1);
+            }
+            if (!field_wraps(first.half_bytes) && !value.is_open)
+                limit_addresses(section, first, value);
+            write_field(&bytes[place], first.half_bytes, static_cast<std::uint32_t>(value.constant));
+            add_relocations(relocations, place, first.half_bytes, value.count);
+        });
+        blocks.push_back({offset + run.offset, bytes, relocations});
+    }
+}
+
+void Relocator::limit_addresses(const ControlSection& section, const Modification& field,
+                                const FieldValue& value) {
+    const std::int64_t largest = field_mask(field.half_bytes);
+    const std::int64_t at_origin = value.at(header_.origin);
+    if (at_origin < 0 || at_origin > largest) {
+        diagnostics_
+            .error(section.at(field.line),
+                   formatted("{} holds 0 to {:X}, but its value with the program at {:06X} is {:X}",
+                             describe_field(section, field), largest, header_.origin, at_origin))
+            .note("use format 4 or a whole word, or bring the target lower with the order of the input or "
+                  "--origin");
+        return;
+    }
+    if (value.count == 0)
+        return;
+    const std::int64_t step = std::abs(value.count);
+    const std::int64_t room_up = (value.count > 0 ? largest - at_origin : at_origin) / step;
+    const std::int64_t room_down = (value.count > 0 ? at_origin : largest - at_origin) / step;
+    const std::int64_t lowest = std::max<std::int64_t>(header_.origin - room_down, header_.lowest_address);
+    const std::int64_t highest = std::min<std::int64_t>(header_.origin + room_up, header_.highest_address);
+    if (highest < header_.highest_address || (lowest > header_.lowest_address && address_limit_.empty()))
+        address_limit_ = describe_field(section, field) + " must hold its value";
+    header_.lowest_address = static_cast<Address>(lowest);
+    header_.highest_address = static_cast<Address>(highest);
+}
+
+void Relocator::finish(LoadModule& module, Bytes tables) {
+    header_.entry = module.header.entry;
+    module.header = header_;
+    module.run_time.address_limit = address_limit_;
+    module.tables = storage_->tables = std::move(tables);
+    module.storage = storage_;
+}
+
+} // namespace sicxe

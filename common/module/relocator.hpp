@@ -1,0 +1,78 @@
+// Turns placed sections into a module's blocks.
+//
+// A field's value is what was assembled plus its terms, and each term that lies in the module moves with it.
+// So the linker adds the terms' offsets now and counts their signs, and the loader adds the load address that
+// many times: once for an ordinary address, never for A-B, twice for A+B, and -1 times for -A.
+#pragma once
+
+#include "common/module/module.hpp"
+#include "common/object/section.hpp"
+
+#include <deque>
+
+namespace sicxe {
+
+/// What a name stands for in a field.
+struct Binding {
+    enum class Kind : std::uint8_t {
+        /// `offset` from the start of the module.
+        in_module,
+        /// 0 at any load address.
+        zero,
+        /// Left for a later link or for run time, and 0 until then.
+        open,
+    };
+
+    Kind kind = Kind::open;
+    Offset offset = 0;
+};
+
+/// A field's value at a load address is `constant + count * address`, before it is cut to the field's width.
+struct FieldValue {
+    std::int64_t constant = 0;
+    std::int64_t count = 0;
+    bool is_open = false;
+
+    std::int64_t at(Address load_address) const { return constant + count * load_address; }
+};
+
+/// `bindings` has one entry for each of the section's references.
+FieldValue evaluate(Field field, std::uint32_t assembled, const ControlSection& section,
+                    Offset section_offset, std::span<const Binding> bindings);
+
+/// A call that goes to a stub, whatever its field says.
+struct Redirection {
+    Offset field = 0;
+    Offset stub = 0;
+};
+
+class Relocator {
+public:
+    /// The module must fit in memory at `origin`.
+    Relocator(Address origin, std::uint32_t length, Diagnostics& diagnostics);
+
+    /// Appends one block for each run of the section, and reports the fields that cannot hold their value at
+    /// the origin. `redirections` are in order of field.
+    void add(std::vector<Block>& blocks, const ControlSection& section, Offset offset,
+             std::span<const Binding> bindings, std::span<const Redirection> redirections = {});
+
+    /// Gives the module its origin, length and legal addresses, and the storage behind its blocks and
+    /// `tables`.
+    void finish(LoadModule& module, Bytes tables);
+
+private:
+    struct Storage {
+        std::deque<Bytes> text;
+        std::deque<std::vector<Relocation>> relocations;
+        Bytes tables;
+    };
+
+    void limit_addresses(const ControlSection& section, const Modification& field, const FieldValue& value);
+
+    ModuleHeader header_;
+    std::string address_limit_;
+    std::shared_ptr<Storage> storage_ = std::make_shared<Storage>();
+    Diagnostics& diagnostics_;
+};
+
+} // namespace sicxe
