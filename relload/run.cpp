@@ -1,1 +1,227 @@
+// A run from end to end: load, make sure of the outputs, run, and tell what became of it.
 #include "relload/run.hpp"
+
+#include "common/support/paths.hpp"
+#include "relload/debug/console.hpp"
+#include "relload/report/explanation.hpp"
+#include "relload/report/json_report.hpp"
+#include "relload/report/machine_state.hpp"
+
+namespace sicxe {
+namespace {
+
+void guard_standard_input(OutputGuard& guard) {
+    try {
+        if (const auto status = system::File::standard(0).status(); status.kind == system::FileKind::regular)
+            guard.add_input(InputFile{std::string(standard_input_name), {}, {}, status.identity});
+    } catch (const Failure&) {
+        // It is closed, so there is nothing to lose.
+    }
+}
+
+/// Every file that the line may mean to read, even if the line is wrong, for the report is written then too.
+void guard_named_inputs(const CommandLine& line, const RunOptions& options, OutputGuard& guard) {
+    guard_standard_input(guard);
+    for (const DeviceFile& file : options.reads)
+        if (file.path != "-")
+            guard.add_input(file.path);
+    if (!options.command_file.empty())
+        guard.add_input(options.command_file);
+    if (options.report.empty())
+        return;
+    for (const Argument& argument : line.arguments)
+        if (argument.name.empty())
+            guard.add_input(file_behind(argument.value, options.search_folders).value_or(""));
+    // In `relload --report prog.lm`, the report's name was forgotten.
+    for (const std::string_view ending : {".lm", ".lib", ".obj"})
+        if (options.mistake && has_ending(options.report, ending))
+            guard.add_input(options.report);
+}
+
+/// Those that the program names are inputs from the start, though it may never open them.
+void guard_shared_modules(const Program& program, const RunOptions& options, OutputGuard& guard) {
+    if (options.writes.empty() && options.core.empty() && options.report.empty())
+        return;
+    for (const std::string& name : program.module.run_time.shared_modules)
+        if (const auto path = find_named(name, ".lm", shared_module_folders(program, options.search_folders)))
+            guard.add_input(*path);
+}
+
+/// On a copy of the guard: the real claims are made as each file is written, when more inputs may be known.
+void check_outputs(const RunOptions& options, OutputGuard guard) {
+    for (const std::string& path : {options.report, options.core}) {
+        if (path.empty())
+            continue;
+        guard.claim(path);
+        const std::string folder = folder_of(path);
+        if (!folder.empty() && !system::status_of(folder))
+            throw Failure({path}, formatted("cannot write: there is no folder {}", folder));
+    }
+    for (const DeviceFile& file : options.writes)
+        guard.claim(file.path);
+}
+
+void check_ranges(Session& session) {
+    // A name may also be in a shared module that is loaded later.
+    if (session.process().modules().front().module.run_time.shared_modules.empty())
+        for (const std::string& range : session.options().ranges)
+            parse_range(range, session.symbols());
+}
+
+/// Says whether the work was done, and reports it if not.
+template <class Work>
+bool attempt(Diagnostics& diagnostics, Work work) {
+    try {
+        work();
+        return true;
+    } catch (const Failure& failure) {
+        diagnostics.report(failure);
+        return false;
+    }
+}
+
+void write_output(const std::string& path, ByteView contents, OutputGuard& guard) {
+    guard.claim(path);
+    write_file(path, contents);
+}
+
+/// Output that cannot be written, now or earlier in a trace, is a fault like any other failed write.
+Ending run_to_end(Session& session, Diagnostics& diagnostics) {
+    Ending ending;
+    try {
+        if (!session.options().no_run)
+            ending = session.process().run_to_end();
+        session.flush();
+    } catch (const Failure& failure) {
+        if (ending.outcome != Outcome::fault)
+            ending = ending_for(device_fault(failure));
+        else if (ending.fault_kind != name_of(FaultKind::device))
+            diagnostics.report(failure);
+    }
+    return ending;
+}
+
+void close_devices(Session& session, Ending& ending) {
+    try {
+        session.devices().close();
+    } catch (const Failure& failure) {
+        if (ending.outcome != Outcome::fault)
+            ending = ending_for(device_fault(failure));
+    }
+}
+
+void print_state(Session& session) {
+    const RunOptions& options = session.options();
+    std::string text;
+    for (const std::string& range : options.ranges)
+        text += dump_range(session.machine(), parse_range(range, session.symbols()));
+    if (options.dump && options.ranges.empty())
+        text += dump_memory(session.machine(), session.process().modules().front());
+    if (options.registers)
+        for (const std::string& line : register_lines(session.machine()))
+            text += line + '\n';
+    if (!text.empty())
+        print(session.devices().take_open_line() ? '\n' + text : text);
+}
+
+/// Each output is tried whatever became of the others, and the report comes last.
+int write_results(Session& session, const Ending& ending, OutputGuard& guard, Diagnostics& diagnostics) {
+    const RunOptions& options = session.options();
+    bool written = attempt(diagnostics, [&] { print_state(session); });
+    if (auto& profile = session.profile())
+        written &= attempt(diagnostics, [&] {
+            system::File::standard(2).write(bytes_of(profile->text(session.sources())));
+        });
+    if (!options.core.empty())
+        written &=
+            attempt(diagnostics, [&] { write_output(options.core, session.machine().memory(), guard); });
+    const auto status = [&] {
+        return written || ending.outcome == Outcome::fault ? ending.status : exit_status::refused;
+    };
+    if (!options.report.empty())
+        written &= attempt(diagnostics, [&] {
+            write_output(options.report, bytes_of(json_report(ending, status(), session)), guard);
+        });
+    return status();
+}
+
+int refuse(const RunOptions& options, std::string_view message, OutputGuard& guard,
+           Diagnostics& diagnostics) {
+    try {
+        if (!options.report.empty())
+            write_output(options.report, bytes_of(json_refusal(message)), guard);
+    } catch (const Failure& failure) {
+        // The report's own path may be why the run was refused, which has been said.
+        if (diagnostics.text().find(to_string(failure.diagnostic().location) + ": error") ==
+            std::string::npos)
+            diagnostics.report(failure);
+    }
+    return exit_status::refused;
+}
+
+int run_session(Session& session, Console* console, OutputGuard& guard, Diagnostics& diagnostics) {
+    diagnostics.flush();
+    Ending ending = console != nullptr ? console->run() : run_to_end(session, diagnostics);
+    const bool already_shown = console != nullptr && ending.outcome == Outcome::fault;
+    close_devices(session, ending);
+    // The debugger shows endings as they happen, and leaving it is no error.
+    if (console == nullptr || (ending.outcome == Outcome::fault && !already_shown))
+        if (const auto explanation = explain(ending, session))
+            diagnostics.report(*explanation);
+    diagnostics.flush();
+    return write_results(session, ending, guard, diagnostics);
+}
+
+int run_program(const RunOptions& options, const std::function<Program()>& open, OutputGuard& guard,
+                Diagnostics& diagnostics) {
+    std::optional<Session> session;
+    std::optional<Console> console;
+    try {
+        if (options.mistake)
+            throw Failure(*options.mistake);
+        Program program = open();
+        guard_shared_modules(program, options, guard);
+        session.emplace(std::move(program), options, guard);
+        check_outputs(options, guard);
+        check_ranges(*session);
+        if (options.debug)
+            console.emplace(*session);
+        session->attach_devices();
+    } catch (const Failure& failure) {
+        diagnostics.report(failure);
+        return refuse(options, failure.what(), guard, diagnostics);
+    } catch (const Stopped&) {
+        return refuse(options, "the input has errors, which are on standard error", guard, diagnostics);
+    }
+    return run_session(*session, console ? &*console : nullptr, guard, diagnostics);
+}
+
+int run_line(const CommandLine& line, const RunOptions& options, const std::function<Program()>& open,
+             OutputGuard& guard, Diagnostics& diagnostics) {
+    guard_named_inputs(line, options, guard);
+    const int status = run_program(options, open, guard, diagnostics);
+    diagnostics.flush();
+    return status;
+}
+
+} // namespace
+
+int link_and_run(const CommandLine& line, const std::function<InputFile()>& link, OutputGuard& guard,
+                 Diagnostics& diagnostics) {
+    const auto open = [&] {
+        const InputFile file = link();
+        return Program{read_module(file), folder_of(file.name)};
+    };
+    return run_line(line, read_run_options(line, Caller::linkedit), open, guard, diagnostics);
+}
+
+int load_and_run(const CommandLine& line, OutputGuard& guard, Diagnostics& diagnostics) {
+    const RunOptions options = read_run_options(line, Caller::relload);
+    const auto open = [&] {
+        return options.boot ? open_bootstrap(guard)
+                            : open_program(options.module, options.search_folders, guard, diagnostics);
+    };
+    return run_line(line, options, open, guard, diagnostics);
+}
+
+} // namespace sicxe

@@ -18,4 +18,7 @@ std::span<const OptionDescription> run_options();
 int link_and_run(const CommandLine& line, const std::function<InputFile()>& link, OutputGuard& guard,
                  Diagnostics& diagnostics);
 
+/// relload itself: the same, with the module that the line names.
+int load_and_run(const CommandLine& line, OutputGuard& guard, Diagnostics& diagnostics);
+
 } // namespace sicxe

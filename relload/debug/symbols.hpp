@@ -1,0 +1,93 @@
+// Names for addresses and addresses for names, in whatever is loaded at the moment. A module's tables are
+// parsed at the first question about it, so a run that asks nothing never pays for them.
+#pragma once
+
+#include "common/isa/instruction.hpp"
+#include "common/module/editor_tables.hpp"
+#include "relload/load/loaded_module.hpp"
+
+#include <map>
+
+namespace sicxe {
+
+/// An address in the program. Overlay segments share addresses, so it takes the segment as well.
+struct Site {
+    const LoadedModule* module = nullptr;
+    SegmentNumber segment = 0;
+    Address address = 0;
+
+    bool is_in_stub() const;
+    bool is_resident() const { return module == nullptr || module->is_resident(segment); }
+};
+
+/// What is known of a site. The section is null for a stub, in a stripped module and outside the program.
+struct Place {
+    Site site;
+    const ControlSection* section = nullptr;
+    Offset offset = 0;
+
+    const SourceLine* line() const { return section == nullptr ? nullptr : section->line_at(offset); }
+
+    /// Its source line, or nothing.
+    Location location() const;
+
+    /// How many bytes its source line has from here on; 0 if that is not known.
+    std::uint32_t extent() const;
+};
+
+class Symbols {
+public:
+    explicit Symbols(const LoadedModules& modules) : modules_(modules) {}
+
+    /// In the segment that is resident now.
+    Site site_at(Address address) const;
+    Place place_of(const Site& site);
+    Place place_at(Address address) { return place_of(site_at(address)); }
+
+    /// "SORT+0x1A": the section and the offset. Empty outside every module.
+    std::string section_name(const Place& place) const;
+
+    /// The same, but from the nearest label or definition.
+    std::string label_name(const Place& place);
+
+    /// The instruction in the textbook's syntax, with its operand named. `base` is what B holds, if known.
+    std::string instruction_text(const Place& place, const Instruction& instruction,
+                                 std::optional<Address> base = {});
+
+    /// The section, definition or label of that name, or SECTION.NAME. Labels are private to their sections,
+    /// so the section of `scope` comes first. Throws Failure if the name could mean several.
+    std::optional<Place> find(std::string_view name, const Place& scope = {});
+
+    /// Only in the section of `scope`.
+    static std::optional<Place> find_within(std::string_view name, const Place& scope);
+
+    /// The error for a name that find did not know.
+    Failure unknown(std::string_view name);
+
+    /// The first instruction at or after that line of the file that the section of `scope` came from.
+    std::optional<Place> find_line(const Place& scope, std::uint32_t line);
+
+    /// The first byte of every section of the loaded modules.
+    std::vector<Place> sections();
+
+    /// Its definitions and labels together, in order of offset.
+    const std::vector<Label>& labels_of(const ControlSection& section);
+
+    /// Every name that find knows, in order and once each.
+    std::vector<std::string> names();
+
+private:
+    struct Index {
+        /// In order of segment, then of address.
+        std::vector<Place> sections;
+        EditorTables tables;
+    };
+
+    const Index& index_of(const LoadedModule& loaded);
+
+    const LoadedModules& modules_;
+    std::map<const LoadedModule*, Index> indexes_;
+    std::map<const ControlSection*, std::vector<Label>> labels_;
+};
+
+} // namespace sicxe

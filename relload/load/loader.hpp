@@ -1,0 +1,43 @@
+// The relocating loader: one pass over a module's blocks, adding the load address, with no symbol table.
+#pragma once
+
+#include "relload/load/loaded_module.hpp"
+#include "relload/machine/machine.hpp"
+
+#include <map>
+
+namespace sicxe {
+
+class Loader {
+public:
+    explicit Loader(Machine& machine) : machine_(machine) {}
+
+    /// Loads the module's root. `base` is one of its legal addresses.
+    LoadedModule& load(LoadModule module, Address base);
+
+    /// Loads a child of the last resident segment, as it is in the file.
+    void load_segment(LoadedModule& loaded, SegmentNumber number);
+
+    /// Clears the last resident segment.
+    void unload_segment(LoadedModule& loaded);
+
+    LoadedModules& modules() { return modules_; }
+    const LoadedModules& modules() const { return modules_; }
+
+    /// The undefined name that the instruction at `address` would use, or null. Each such place has a trap.
+    const std::string* undefined_name_at(Address address) const;
+
+private:
+    struct UndefinedSite {
+        const std::string* name;
+        Instruction as_loaded;
+    };
+
+    void load_text(const LoadedModule& loaded, SegmentNumber number);
+
+    Machine& machine_;
+    LoadedModules modules_;
+    std::map<Address, UndefinedSite> undefined_sites_;
+};
+
+} // namespace sicxe

@@ -1,0 +1,137 @@
+#include "relload/load/program.hpp"
+
+#include "common/module/library.hpp"
+#include "common/module/object_module.hpp"
+#include "common/support/paths.hpp"
+#include "common/support/text.hpp"
+
+namespace sicxe {
+namespace {
+
+struct MemberName {
+    std::string member;
+    std::string library;
+};
+
+/// A file of that very name comes first, so that odd file names and Windows drives still work.
+std::optional<MemberName> as_member_name(const std::string& name) {
+    if (system::status_of(name))
+        return std::nullopt;
+    const std::string_view text = name;
+    const auto split = [](std::string_view member, std::string_view library) -> std::optional<MemberName> {
+        if (!is_name(trimmed(member)) || trimmed(library).empty())
+            return std::nullopt;
+        return MemberName{std::string(trimmed(member)), std::string(trimmed(library))};
+    };
+    if (const std::size_t open = text.find('('); open != std::string_view::npos && text.ends_with(')'))
+        return split(text.substr(0, open), text.substr(open + 1, text.size() - open - 2));
+    if (const std::size_t colon = text.rfind(':'); colon != std::string_view::npos)
+        return split(text.substr(colon + 1), text.substr(0, colon));
+    return std::nullopt;
+}
+
+std::vector<std::string> folders_after(const std::string& first,
+                                       std::span<const std::string> search_folders) {
+    std::vector<std::string> folders{first};
+    folders.insert(folders.end(), search_folders.begin(), search_folders.end());
+    return folders;
+}
+
+Program open_member(const MemberName& name, std::span<const std::string> search_folders, OutputGuard& guard) {
+    const std::vector<std::string> folders = folders_after("", search_folders);
+    const auto path = find_library(name.library, folders);
+    if (!path)
+        throw missing_library(name.library, folders);
+    const InputFile file = read_file(*path);
+    guard.add_input(file);
+    const Library library(file);
+    const auto member = library.member(name.member);
+    if (!member)
+        throw missing_member(name.member, *path, library.members());
+    return {read_module(*member), folder_of(*path)};
+}
+
+Failure library_is_no_program(const InputFile& file) {
+    std::vector<std::string> names;
+    const Library library(file);
+    for (const LibraryMember& member : library.members())
+        names.emplace_back(member.name);
+    return {{file.name},
+            "this is a library, not a program",
+            names.empty() ? "it has no members"
+                          : formatted("name a member, as in {}:{}; it has {}", file.name, names.front(),
+                                      listed(names))};
+}
+
+LoadModule module_of(const InputFile& file, Diagnostics& diagnostics) {
+    if (has_module_magic(file.bytes))
+        return read_module(file);
+    if (has_library_magic(file.bytes))
+        throw library_is_no_program(file);
+    if (is_source_name(file.name))
+        throw Failure({file.name}, "this is source, which must be assembled first",
+                      formatted("run it with: linkedit --run {}", file.name));
+    if (has_ending(file.name, ".boot"))
+        throw Failure({file.name}, "this is a stream for the bootstrap",
+                      formatted("run it with: relload --boot {}", file.name));
+    if (has_ending(file.name, ".lm") && !as_text(file.bytes).starts_with('H'))
+        return read_module(file); // which says what is wrong with it as a module
+    return module_from_object(file, diagnostics);
+}
+
+} // namespace
+
+std::optional<std::string> file_behind(const std::string& name, std::span<const std::string> search_folders) {
+    const auto member = as_member_name(name);
+    return member ? find_library(member->library, folders_after("", search_folders)) : name;
+}
+
+Program open_program(const std::string& name, std::span<const std::string> search_folders, OutputGuard& guard,
+                     Diagnostics& diagnostics) {
+    if (const auto member = as_member_name(name))
+        return open_member(*member, search_folders, guard);
+    const InputFile file = read_file(name);
+    guard.add_input(file);
+    const bool has_folder = file.identity && name != "/dev/stdin" && !system::is_device_name(name);
+    return {module_of(file, diagnostics), has_folder ? folder_of(name) : ""};
+}
+
+Program open_bootstrap(OutputGuard& guard) {
+    const InputFile file = read_file(joined(data_folder(), "bootstrap.lm"));
+    guard.add_input(file);
+    return {read_module(file), ""};
+}
+
+std::vector<std::string> shared_module_folders(const Program& program,
+                                               std::span<const std::string> search_folders) {
+    return folders_after(program.folder, search_folders);
+}
+
+void require_linked(const LoadModule& module) {
+    const std::vector<std::string>& open = module.run_time.open_references;
+    if (!open.empty())
+        throw Failure({module.name}, formatted("this module cannot run, for it still needs {}", listed(open)),
+                      formatted("link it with what defines {}: linkedit '{}' MORE... -o program.lm",
+                                open.size() == 1 ? "that" : "them",
+                                module.name.ends_with(')') ? "-dINCLUDE " + module.name : module.name));
+}
+
+std::string legal_addresses(const ModuleHeader& header) {
+    return header.lowest_address == header.highest_address
+               ? formatted("only at {:06X}", header.lowest_address)
+               : formatted("from {:06X} to {:06X}", header.lowest_address, header.highest_address);
+}
+
+void require_legal_address(const LoadModule& module, Address address) {
+    const ModuleHeader& header = module.header;
+    if (address >= header.lowest_address && address <= header.highest_address)
+        return;
+    const std::string reason =
+        module.run_time.address_limit.empty()
+            ? formatted("its {} would reach past the end of memory", counted(header.length, "byte"))
+            : module.run_time.address_limit;
+    throw Failure({module.name}, formatted("cannot load at {:06X}: {}", address, reason),
+                  formatted("it loads {}", legal_addresses(header)));
+}
+
+} // namespace sicxe

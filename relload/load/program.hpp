@@ -1,0 +1,37 @@
+// From the MODULE on the command line to a module that can run, at an address where it is right.
+#pragma once
+
+#include "common/module/module.hpp"
+#include "common/support/diagnostics.hpp"
+#include "common/support/output_file.hpp"
+
+namespace sicxe {
+
+struct Program {
+    LoadModule module;
+    /// The folder of its file or library, which is the first place to look for shared modules and sources.
+    std::string folder;
+};
+
+/// The file that MODULE names: itself, or the library of MEMBER(LIBRARY) or LIBRARY:MEMBER, if there is one.
+std::optional<std::string> file_behind(const std::string& name, std::span<const std::string> search_folders);
+
+/// Reads a load module, a member or an object program of one section. Throws Failure or Stopped.
+Program open_program(const std::string& name, std::span<const std::string> search_folders, OutputGuard& guard,
+                     Diagnostics& diagnostics);
+
+Program open_bootstrap(OutputGuard& guard);
+
+std::vector<std::string> shared_module_folders(const Program& program,
+                                               std::span<const std::string> search_folders);
+
+/// Throws Failure if the module has open references.
+void require_linked(const LoadModule& module);
+
+/// "from 000000 to 007FE0", or "only at 001000".
+std::string legal_addresses(const ModuleHeader& header);
+
+/// Throws Failure, with the reason and the legal range, if the module would be wrong at `address`.
+void require_legal_address(const LoadModule& module, Address address);
+
+} // namespace sicxe

@@ -1,0 +1,13 @@
+// --report, for graders and scripts. docs/relload.md lists the members.
+#pragma once
+
+#include "relload/session.hpp"
+
+namespace sicxe {
+
+/// `status` is the one that relload will exit with.
+std::string json_report(const Ending& ending, int status, Session& session);
+
+std::string json_refusal(std::string_view message);
+
+} // namespace sicxe

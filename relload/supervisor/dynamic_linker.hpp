@@ -1,0 +1,64 @@
+// Binds names to shared modules while the program runs. A call waits for its first use; a data reference
+// cannot, so it is bound when the text that holds it is loaded. Everything that fails throws Failure.
+#pragma once
+
+#include "relload/load/loader.hpp"
+#include "relload/supervisor/free_area.hpp"
+#include "relload/supervisor/hooks.hpp"
+
+namespace sicxe {
+
+class DynamicLinker {
+public:
+    enum class Binding : std::uint8_t { lazy, now };
+
+    /// The program is already loaded. `folders` are searched for shared modules, in order.
+    DynamicLinker(Machine& machine, Loader& loader, FreeArea& free_area, const Hooks& hooks,
+                  std::vector<std::string> folders, Binding binding);
+
+    /// Binds what each newly loaded module needs before it can run, which may load others in turn.
+    void bind_new_modules();
+
+    /// Fills in the call's slot, and returns its target.
+    Address bind_call(const LoadedModule& user, const ImportedCall& call);
+
+    /// Loads what a segment's data references need, so that add_terms cannot fail.
+    void prepare_terms(const LoadedModule& user, SegmentNumber segment);
+    void add_terms(const LoadedModule& user, SegmentNumber segment);
+
+    /// The address of `module:ROUTINE` or of ROUTINE, for a name that the program made while running.
+    Address load_by_name(const std::string& name);
+
+private:
+    struct SharedModule {
+        LoadModule module;
+        /// Null until one of its names is wanted.
+        const LoadedModule* loaded = nullptr;
+    };
+
+    SharedModule* find(const std::string& name);
+    SharedModule& require(const std::string& name, std::string_view symbol);
+    SharedModule* find_exporter(const std::string& symbol);
+    LoadModule read_shared(const std::string& name, const std::string& path);
+    void place(SharedModule& shared);
+    void agree_on_floats(const LoadModule& module);
+    Address address_in(SharedModule& shared, const std::string& symbol);
+    Address address_of(const LoadedModule& user, const ImportedName& symbol);
+    Address fill_slot(const LoadedModule& user, const ImportedCall& call);
+
+    Machine& machine_;
+    Loader& loader_;
+    FreeArea& free_area_;
+    const Hooks& hooks_;
+    std::vector<std::string> folders_;
+    Binding binding_;
+
+    /// One for each file, whatever names it goes by.
+    std::map<system::FileIdentity, SharedModule> by_file_;
+    std::map<std::string, SharedModule*> by_name_;
+    std::vector<SharedModule*> in_load_order_;
+    /// How many of the loader's modules bind_new_modules has seen.
+    std::size_t bound_modules_ = 0;
+};
+
+} // namespace sicxe

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "relload/load/loaded_module.hpp"
+#include "relload/machine/machine.hpp"
+
+#include <functional>
+
+namespace sicxe {
+
+/// How the outside follows a run. Any may be empty.
+struct Hooks {
+    /// Before a shared module is read. It may throw Failure to refuse the file.
+    std::function<void(const std::string& path)> before_reading{};
+    /// After each completed instruction, and before the service that it asked for. It makes the run step.
+    std::function<void(const Step&)> after_step{};
+    /// What the supervisor has done: a load or a bind.
+    std::function<void(const std::string&)> notice{};
+    /// While the segment is still resident.
+    std::function<void(const LoadedModule&, SegmentNumber)> before_eviction{};
+};
+
+} // namespace sicxe

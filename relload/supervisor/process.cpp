@@ -1,0 +1,224 @@
+#include "relload/supervisor/process.hpp"
+
+#include "common/support/text.hpp"
+
+namespace sicxe {
+namespace {
+
+enum class Service : std::uint8_t {
+    overlay = stub::overlay_service,
+    bind = stub::bind_service,
+    arguments = 10,
+    allocate = 11,
+    load_by_name = 12,
+    raise_fault = 13,
+    exit = 15,
+};
+
+std::string_view fault_kind_of(Service service) {
+    switch (service) {
+    case Service::overlay: return "overlay";
+    case Service::bind:
+    case Service::load_by_name: return "dynamic_link";
+    case Service::arguments:
+    case Service::allocate: return "free_memory";
+    default: return "raised";
+    }
+}
+
+Ending fault_ending(std::string_view kind, const Failure& failure) {
+    return {Outcome::fault, exit_status::fault, kind, failure.diagnostic()};
+}
+
+const LoadedModule& load_program(Loader& loader, const LoadModule& module, const RunOptions& options) {
+    const Address address = options.address.value_or(module.header.origin);
+    require_linked(module);
+    require_legal_address(module, address);
+    return loader.load(module, address);
+}
+
+std::optional<FloatFormat> float_format_for(const LoadModule& module, const RunOptions& options) {
+    const auto recorded = module.run_time.floats;
+    if (recorded && options.floats && recorded != options.floats)
+        throw Failure(
+            {module.name},
+            formatted("its floats are in the {} format, so --floats {} would misread them",
+                      name_of(*recorded), name_of(*options.floats)),
+            formatted("leave out --floats, or build the program with --floats {}", name_of(*options.floats)));
+    return recorded ? recorded : options.floats;
+}
+
+} // namespace
+
+Ending ending_for(const Fault& fault) {
+    return fault_ending(name_of(fault.kind), Failure({}, fault.message, fault.note));
+}
+
+Process::Process(const Program& program, const RunOptions& options, Devices& devices, const Hooks& hooks,
+                 const InterruptFlag& interrupts)
+    : options_(options), hooks_(hooks), interrupts_(interrupts), machine_(devices), loader_(machine_),
+      program_(load_program(loader_, program.module, options)),
+      free_area_(machine_.memory(), program_.base, program_.module.header.length),
+      linker_(machine_, loader_, free_area_, hooks, shared_module_folders(program, options.search_folders),
+              options.bind_now ? DynamicLinker::Binding::now : DynamicLinker::Binding::lazy),
+      overlays_(machine_, loader_, linker_, hooks) {
+    if (const auto format = float_format_for(program.module, options))
+        machine_.set_float_format(*format);
+    machine_.registers()[Register::PC] = (program_.base + program.module.header.entry) & address_mask;
+    machine_.stop_when_set(interrupts);
+    linker_.bind_new_modules();
+}
+
+Stop Process::run(std::uint64_t budget) {
+    if (hooks_.after_step)
+        return run_stepwise(budget);
+    if (!may_start())
+        return {};
+    Stop stop =
+        machine_.run(std::min(budget, options_.max_steps.value_or(Machine::unlimited) - machine_.steps()));
+    settle(stop);
+    return stop;
+}
+
+Stop Process::run_stepwise(std::uint64_t budget) {
+    ending_.reset();
+    for (; budget > 0; --budget) {
+        if (machine_.has_trap(pc()))
+            return {StopReason::trap, pc()};
+        Step done = step();
+        if (done.stop.reason != StopReason::budget_spent || ending_)
+            return std::move(done.stop);
+    }
+    return {};
+}
+
+Step Process::step() {
+    if (!may_start())
+        return {};
+    Step done = machine_.step();
+    if (done.completed && hooks_.after_step)
+        hooks_.after_step(done);
+    settle(done.stop);
+    return done;
+}
+
+Ending Process::run_to_end() {
+    do {
+        if (run().reason == StopReason::trap)
+            step();
+    } while (!ending_);
+    return *ending_;
+}
+
+bool Process::may_start() {
+    ending_.reset();
+    if (machine_.steps() == options_.max_steps)
+        ending_ = {Outcome::limit, exit_status::step_limit};
+    else if (interrupts_ != 0)
+        ending_ = {Outcome::interrupted, exit_status::interrupted};
+    else if (const std::string* name = loader_.undefined_name_at(pc()))
+        ending_ =
+            fault_ending("undefined_name",
+                         Failure({}, formatted("this instruction uses {}, which was left undefined", *name),
+                                 formatted("{} is NOCALL or weak; link the program with a section that "
+                                           "defines it",
+                                           *name)));
+    return !ending_;
+}
+
+void Process::settle(const Stop& stop) {
+    if (stop.fault)
+        ending_ = ending_for(*stop.fault);
+    else if (stop.reason == StopReason::service)
+        serve(stop);
+    else if (stop.reason == StopReason::halted)
+        ending_ = {Outcome::halted};
+    else if (stop.reason == StopReason::returned)
+        ending_ = {Outcome::returned};
+    else if (stop.reason == StopReason::interrupted)
+        ending_ = {Outcome::interrupted, exit_status::interrupted};
+}
+
+void Process::serve(const Stop& stop) {
+    try {
+        if (carry_out(stop))
+            return;
+        const bool for_stubs = stop.service == stub::overlay_service || stop.service == stub::bind_service;
+        ending_ = ending_for({FaultKind::unknown_service, formatted("unknown service SVC {}", stop.service),
+                              for_stubs ? "it works only in the stubs that linkedit makes" : ""});
+    } catch (const Failure& failure) {
+        ending_ = fault_ending(fault_kind_of(Service{stop.service}), failure);
+    }
+    machine_.take_back_service(stop);
+}
+
+/// Says whether there is such a service.
+bool Process::carry_out(const Stop& stop) {
+    Registers& registers = machine_.registers();
+    std::uint32_t& a = registers[Register::A];
+    switch (Service{stop.service}) {
+    case Service::overlay:
+    case Service::bind: return follow_stub(stop);
+    case Service::arguments:
+        registers[Register::S] = arguments_address();
+        a = size_of(options_.arguments) + 1;
+        return true;
+    case Service::allocate: a = free_area_.take(a, "the memory asked for").value_or(0); return true;
+    case Service::load_by_name: a = linker_.load_by_name(string_at(a)); return true;
+    case Service::raise_fault: throw Failure({}, string_at(a));
+    case Service::exit: ending_ = {Outcome::exited, static_cast<int>(a & 0xFF)}; return true;
+    }
+    return false;
+}
+
+bool Process::follow_stub(const Stop& stop) {
+    LoadedModule* loaded = module_at(loader_.modules(), stop.address);
+    if (loaded == nullptr)
+        return false;
+    const RunTime& run_time = loaded->module.run_time;
+    const Offset offset = stop.address - loaded->base;
+    std::uint32_t& next = machine_.registers()[Register::PC];
+    if (const OverlayEntry* entry = entry_at(run_time.overlay_entries, offset))
+        next = overlays_.enter(*loaded, *entry);
+    else if (const ImportedCall* call = entry_at(run_time.imported_calls, offset))
+        next = linker_.bind_call(*loaded, *call);
+    else
+        return false;
+    return true;
+}
+
+/// argv: a word for each argument and a zero word, followed by the strings.
+Address Process::arguments_address() {
+    if (arguments_)
+        return *arguments_;
+    std::vector<std::string> words{options_.module.empty() ? program_.module.name : options_.module};
+    words.insert(words.end(), options_.arguments.begin(), options_.arguments.end());
+    const std::uint32_t table_size = 3 * (size_of(words) + 1);
+    std::uint32_t size = table_size;
+    for (const std::string& word : words)
+        size += size_of(word) + 1;
+    arguments_ = free_area_.take(size, "the arguments");
+    if (!arguments_)
+        throw Failure({}, formatted("no room in memory for the {} of the arguments", counted(size, "byte")));
+
+    Address text = *arguments_ + table_size;
+    for (std::uint32_t index = 0; index < words.size(); ++index) {
+        machine_.write_word(*arguments_ + 3 * index, text);
+        machine_.write(text, bytes_of(words[index]));
+        text += size_of(words[index]) + 1;
+    }
+    return *arguments_;
+}
+
+std::string Process::string_at(Address address) const {
+    constexpr std::size_t longest_string = 1024;
+    const std::string_view text =
+        as_text(machine_.memory()).substr(std::min(address, memory_size), longest_string + 1);
+    const std::size_t end = text.find('\0');
+    if (end == std::string_view::npos)
+        throw Failure({}, formatted("A is {:06X}, which is not the address of a string", address),
+                      formatted("this service takes at most {} bytes and then a zero byte", longest_string));
+    return std::string(text.substr(0, end));
+}
+
+} // namespace sicxe

@@ -1,0 +1,61 @@
+// A program in the machine, under the supervisor that answers its SVC instructions. docs/loaders.md lists
+// them.
+#pragma once
+
+#include "relload/load/program.hpp"
+#include "relload/options.hpp"
+#include "relload/supervisor/ending.hpp"
+#include "relload/supervisor/overlay_manager.hpp"
+
+namespace sicxe {
+
+class Process {
+public:
+    /// Loads the program. Throws Failure if it cannot start.
+    Process(const Program& program, const RunOptions& options, Devices& devices, const Hooks& hooks,
+            const InterruptFlag& interrupts);
+
+    Machine& machine() { return machine_; }
+    const Machine& machine() const { return machine_; }
+    const LoadedModules& modules() const { return loader_.modules(); }
+    Address pc() const { return machine_.registers()[Register::PC]; }
+
+    // Both stop after a service, and give the machine's reason for stopping.
+
+    /// At most `budget` instructions, at full speed.
+    Stop run(std::uint64_t budget = Machine::unlimited);
+    /// One instruction, trap or no trap.
+    Step step();
+
+    /// Present if the last run or step ended the program, and until the next.
+    const std::optional<Ending>& ending() const { return ending_; }
+    void forget_ending() { ending_.reset(); }
+
+    Ending run_to_end();
+
+private:
+    Stop run_stepwise(std::uint64_t budget);
+    bool may_start();
+    void settle(const Stop& stop);
+    void serve(const Stop& stop);
+    bool carry_out(const Stop& stop);
+    bool follow_stub(const Stop& stop);
+    Address arguments_address();
+    std::string string_at(Address address) const;
+
+    const RunOptions& options_;
+    const Hooks& hooks_;
+    const InterruptFlag& interrupts_;
+    Machine machine_;
+    Loader loader_;
+    const LoadedModule& program_;
+    FreeArea free_area_;
+    DynamicLinker linker_;
+    OverlayManager overlays_;
+    std::optional<Address> arguments_;
+    std::optional<Ending> ending_;
+};
+
+Ending ending_for(const Fault& fault);
+
+} // namespace sicxe
