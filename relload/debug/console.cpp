@@ -70,7 +70,7 @@ Console::Console(Session& session)
 
 Ending Console::run() {
     bool succeeded = attempt([&] {
-        if (at_terminal_ && !script_)
+        if (!script_)
             show({"The program is loaded. Type `help` for the commands."});
         commands_.show_position();
         if (script_)

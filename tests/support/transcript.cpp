@@ -101,11 +101,21 @@ bool matches(Lines actual, Lines expected) {
     return false;
 }
 
+/// A here-document of what the page shows being typed to the debugger, or nothing.
+std::string typed_input(const Command& command) {
+    constexpr std::string_view prompt = "(relload) ";
+    std::string typed;
+    for (const std::string& line : command.expected)
+        if (line.starts_with(prompt))
+            typed += line.substr(prompt.size()) + '\n';
+    return typed.empty() ? "" : " <<'END_OF_TYPING'\n" + typed + "END_OF_TYPING";
+}
+
 std::string script_of(const std::vector<Command>& commands) {
     std::string script = "set +e\nexec 2>&1\nunset MAKEFLAGS MAKELEVEL MFLAGS\n";
     for (const Command& command : commands)
-        append(script, "{}\nlast_status=$?; echo \"{}$last_status\"; (exit $last_status)\n", command.text,
-               separator);
+        append(script, "{}\nlast_status=$?; echo \"{}$last_status\"; (exit $last_status)\n",
+               command.text + typed_input(command), separator);
     return script;
 }
 

@@ -6,6 +6,7 @@
 //     > more of it      a continuation, as for a here-document; so is the line after a final backslash
 //     output            standard output and error together; blanks at the end of a line do not count
 //     ...               stands for any number of lines
+//     (relload) text    output as well, but the text is also a line of the command's standard input
 //
 // A command that fails without printing anything fails the test, unless the next one looks at `$?`.
 //
