@@ -37,9 +37,11 @@ std::int64_t product_or_quotient(const Value& left, const Value& right, std::str
         throw Problem{
             sign, formatted("an address cannot be {}", sign == "*" ? "multiplied" : "divided"),
             "it changes with the load address; the difference of two labels does not: (LAST-FIRST)/3"};
-    if (sign == "/" && right.number == 0)
+    if (sign != "*" && right.number == 0)
         throw Problem{sign, "division by zero"};
-    return sign == "*" ? left.number * right.number : left.number / right.number;
+    if (sign == "*")
+        return left.number * right.number;
+    return sign == "/" ? left.number / right.number : left.number % right.number;
 }
 
 } // namespace
@@ -188,7 +190,7 @@ void Evaluator::apply(const Token& token) {
     // A negation is a subtraction from zero.
     Value& left = token.kind == Token::Kind::negate ? stack_.emplace_back() : stack_.back();
     const std::string_view sign(token.at, 1);
-    if (token.kind == Token::Kind::multiply || token.kind == Token::Kind::divide) {
+    if (token.kind >= Token::Kind::multiply) {
         left.number = product_or_quotient(left, right, sign);
     } else {
         const std::int32_t direction = token.kind == Token::Kind::add ? 1 : -1;

@@ -2,14 +2,16 @@
 
 #include "linkedit/assembler/constants.hpp"
 
+#include <algorithm>
+
 namespace sicxe::assembler {
 namespace {
 
 constexpr unsigned deepest_expression = 256;
 
 // sum     = product (("+" | "-") product)*
-// product = factor (("*" | "/") factor)*
-// factor  = ("+" | "-") factor | "(" sum ")" | "*" | number | name | C'..' | X'..'
+// product = factor (("*" | "/" | "%") factor)*
+// factor  = ("+" | "-") factor | "(" sum ")" | "[" sum "]" | "*" | number | name | C'..' | X'..'
 class ExpressionParser {
 public:
     ExpressionParser(Scanner& scanner, Program& program, SymbolTable& symbols)
@@ -17,7 +19,7 @@ public:
 
     void sum() {
         product();
-        while (const char* at = take_operator('+', '-')) {
+        while (const char* at = take_operator("+-")) {
             product();
             emit(*at == '+' ? Token::Kind::add : Token::Kind::subtract, at);
         }
@@ -26,18 +28,23 @@ public:
 private:
     void product() {
         factor();
-        while (const char* at = take_operator('*', '/')) {
+        while (const char* at = take_operator("*/%")) {
             factor();
-            emit(*at == '*' ? Token::Kind::multiply : Token::Kind::divide, at);
+            emit(*at == '*'   ? Token::Kind::multiply
+                 : *at == '/' ? Token::Kind::divide
+                              : Token::Kind::remainder,
+                 at);
         }
     }
 
     /// After a blank, `--`, `->`, `**`, `//` and `/*` open a comment instead.
-    const char* take_operator(char one, char other) {
+    const char* take_operator(std::string_view signs) {
+        if (scanner_.at_end())
+            return nullptr;
         Scanner ahead = scanner_;
         const bool after_blank = ahead.skip_blanks();
         const char sign = ahead.peek();
-        if ((sign != one && sign != other) || ahead.at_comment())
+        if (std::find(signs.begin(), signs.end(), sign) == signs.end() || ahead.at_comment())
             return nullptr;
         const char next = ahead.peek(1);
         if (after_blank && (next == sign || next == '>' || (sign == '/' && next == '*')))
@@ -60,7 +67,7 @@ private:
             emit(Token::Kind::number, at, read_number(scanner_));
         else if (scanner_.accept('*'))
             emit(Token::Kind::symbol, at, symbols_.add_unnamed_label(size_of(program_.statements)));
-        else if (next == '(' || next == '-' || next == '+')
+        else if (next == '(' || next == '[' || next == '-' || next == '+')
             nested();
         else
             throw Problem{scanner_.next_word(), "expected a name or a number", missing_term_fix()};
@@ -75,7 +82,7 @@ private:
                 "name a part of it with EQU"};
         scanner_.advance();
         scanner_.skip_blanks();
-        if (opening == "(")
+        if (opening == "(" || opening == "[")
             bracketed(opening);
         else
             factor();
@@ -87,8 +94,9 @@ private:
     void bracketed(std::string_view opening) {
         sum();
         scanner_.skip_blanks();
-        if (!scanner_.accept(')'))
-            throw Problem{opening, "this bracket is not closed", "add a )"};
+        const char closing = opening == "(" ? ')' : ']';
+        if (!scanner_.accept(closing))
+            throw Problem{opening, "this bracket is not closed", formatted("add a {}", closing)};
     }
 
     std::uint32_t quoted_number() {

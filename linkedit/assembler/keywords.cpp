@@ -108,6 +108,12 @@ std::string keyword_hint(std::string_view word, Wants most) {
     return hint.empty() && most == Wants::operand ? verb_hint(capitals) : hint;
 }
 
+bool resembles(std::string_view word, std::string_view keyword) {
+    NearSpelling spelling(lower_case(word));
+    spelling.offer(lower_case(keyword));
+    return !spelling.hint().empty();
+}
+
 bool is_standard_sic(Opcode opcode) {
     using enum Opcode;
     constexpr std::array standard{ADD, AND, COMP, DIV,  J,   JEQ,  JGT, JLT,  JSUB, LDA, LDCH, LDL, LDX,

@@ -46,6 +46,9 @@ const Keyword* keyword_named(std::string_view word);
 /// "did you mean LDA?", or empty. `most` leaves out the keywords that want more than that.
 std::string keyword_hint(std::string_view word, Wants most = Wants::operand);
 
+/// Whether `word` could be a slip for `keyword`.
+bool resembles(std::string_view word, std::string_view keyword);
+
 /// Whether the standard SIC has the instruction.
 bool is_standard_sic(Opcode opcode);
 

@@ -1,5 +1,7 @@
 #include "linkedit/assembler/line_checks.hpp"
 
+#include "linkedit/assembler/constants.hpp"
+
 #include <algorithm>
 
 namespace sicxe::assembler {
@@ -25,7 +27,8 @@ Problem unknown_operation(const Fields& fields) {
     const std::string_view word = fields.operation.substr(fields.is_extended() ? 1 : 0, longest_shown);
     std::string fix = keyword_hint(word);
     if (fix.empty())
-        fix = "a line is [label] operation [operand], and a comment line starts with a dot";
+        fix = "a line is [label] operation [operand]; a comment starts with a dot, and a label alone ends in "
+              "a colon";
     return {fields.operation, formatted("unknown operation '{}'", word), fix};
 }
 
@@ -84,29 +87,32 @@ Address read_start_address(std::string_view operand) {
     Scanner scanner(operand);
     if (scanner.at_comment())
         return 0;
+    const bool is_quoted = constant_letter(scanner) == 'X' && scanner.peek(1) == '\'';
+    scanner.advance(is_quoted ? 2 : 0);
     std::string_view digits = scanner.take_alphanumeric();
     if (digits.size() > 1 && to_upper(digits.back()) == 'H')
         digits.remove_suffix(1);
     const std::string_view word = Scanner(operand).next_word();
     const auto address = parse_hex(digits);
-    if (!address || !scanner.at_word_end())
+    if (!address || (is_quoted && !scanner.accept('\'')) || !scanner.at_word_end())
         throw Problem{word, "START's operand is not a hexadecimal address",
                       "for example, START 0 or START 1000"};
+    scanner.skip_blanks();
+    if (scanner.rest().find_first_of("+-*") == 0 &&
+        is_digit(Scanner(trimmed(scanner.rest().substr(1))).peek()))
+        throw Problem{scanner.rest().substr(0, 1), "START takes one hexadecimal address, not an expression",
+                      "work it out, or if this is a comment, start it with a dot"};
     if (*address >= memory_size)
         throw Problem{word, formatted("address {:X} is outside memory, which ends at FFFFF", *address),
                       "START's operand is hexadecimal"};
     return *address;
 }
 
-void report_unused_lone_word(std::string_view word, Problems& problems) {
+void check_unused_lone_word(std::string_view word, Problems& problems) {
     const std::string hint = keyword_hint(word, Wants::optional_operand);
-    if (!hint.empty() && word.size() > 3)
+    if (!hint.empty())
         problems.add(
-            {word, formatted("unknown operation '{}'", word), hint + " A label alone may end in a colon"});
-    else
-        problems.warn(word,
-                      formatted("{} stands alone, so it is taken as a label, but nothing uses it", word),
-                      "a comment starts with a dot, and a label alone may end in a colon");
+            {word, formatted("unknown operation '{}'", word), hint + " If it is a label, add a colon"});
 }
 
 void refuse_oversized_section(std::string_view place, Problems& problems) {

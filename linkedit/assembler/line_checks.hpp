@@ -19,7 +19,7 @@ void check_rest(Scanner scanner, const Statement& statement, Problems& problems)
 Address read_start_address(std::string_view operand);
 
 /// A word alone on its line was taken for a label, but may be a mistyped operation.
-void report_unused_lone_word(std::string_view word, Problems& problems);
+void check_unused_lone_word(std::string_view word, Problems& problems);
 
 [[noreturn]] void refuse_oversized_section(std::string_view place, Problems& problems);
 

@@ -142,8 +142,7 @@ Fields LineSplitter::split_statement(std::string_view line, Scanner scanner) con
         return first;
 
     const Fields second = operation_at(Scanner(first.rest));
-    const bool in_column_one = first.operation.data() == line.data();
-    const bool in_label_column = in_column_one && !flush_operations_;
+    const bool in_label_column = first.operation.data() == line.data() && !flush_operations_;
     bool labelled = false;
     if (first.keyword != nullptr && second.keyword != nullptr)
         labelled = opens_with_label(line, first, second);
@@ -151,7 +150,7 @@ Fields LineSplitter::split_statement(std::string_view line, Scanner scanner) con
         labelled = in_label_column && indented_operations_ && first.keyword->wants == Wants::operand &&
                    second.operation.empty();
     else if (second.keyword != nullptr || second.operation.empty())
-        labelled = second.keyword != nullptr || in_column_one;
+        labelled = second.keyword != nullptr || in_label_column;
     else
         labelled = second.is_extended() || (in_label_column && is_name(second.operation)) ||
                    (!has_no_operand(second) && keyword_hint(first.operation).empty() &&

@@ -20,7 +20,7 @@ struct Range {
 
 /// One step of an expression in postfix order.
 struct Token {
-    enum class Kind : std::uint8_t { number, symbol, negate, add, subtract, multiply, divide };
+    enum class Kind : std::uint8_t { number, symbol, negate, add, subtract, multiply, divide, remainder };
 
     const char* at = nullptr;
     /// The number, or the SymbolId.

@@ -26,41 +26,83 @@ public:
         program_.tokens.reserve(likely_count);
         while (const auto line = lines.next())
             read_line(*line, lines.number());
+        place_lone_label();
         if (state_ == State::in_section) {
             close_section();
-            if (!problems_.has_errors())
+            if (!has_ended_ && !problems_.has_errors())
                 problems_.warn(last_operation_, "the file ends without END",
                                "add END, unless the file was cut short");
         }
         symbols_.finish();
         for (const SymbolId label : lone_labels_)
             if (!program_.symbols[label].is_used)
-                report_unused_lone_word(program_.symbols[label].name, problems_);
+                check_unused_lone_word(program_.symbols[label].name, problems_);
         return std::move(program_);
     }
 
 private:
     enum class State : std::uint8_t { before_start, in_section, after_end };
 
+    struct Line {
+        Fields fields;
+        std::string_view text;
+        std::uint32_t number;
+    };
+
     Section& section() { return program_.sections.back(); }
 
-    void read_line(std::string_view line, std::uint32_t number) {
-        const std::optional<Fields> fields = splitter_.split(line);
-        if (!fields || macros_.swallows(*fields, line, symbols_))
+    void read_line(std::string_view text, std::uint32_t number) {
+        const std::optional<Fields> fields = splitter_.split(text);
+        if (!fields || macros_.swallows(*fields, text, symbols_))
             return;
-        statement_ = {.operand = fields->operation,
-                      .line = number,
+        Line line{*fields, text, number};
+        if (lone_label_ && fields->label.empty() && gives_label_its_meaning(fields->keyword))
+            line.fields.label = std::exchange(lone_label_, std::nullopt)->fields.label;
+        place_lone_label();
+        if (fields->operation.empty())
+            lone_label_ = line;
+        else
+            read_or_report(line);
+    }
+
+    static bool gives_label_its_meaning(const Keyword* keyword) {
+        return keyword != nullptr && (keyword->action == Action::equ || keyword->action == Action::start ||
+                                      keyword->action == Action::csect);
+    }
+
+    void place_lone_label() {
+        if (lone_label_)
+            read_or_report(*std::exchange(lone_label_, std::nullopt));
+    }
+
+    void read_or_report(const Line& line) {
+        const Fields& fields = line.fields;
+        last_operation_ = fields.operation.empty() ? fields.label : fields.operation;
+        statement_ = {.operand = last_operation_,
+                      .line = line.number,
                       .block = block_,
-                      .shows_address = !fields->label.empty()};
-        last_operation_ = fields->operation.empty() ? fields->label : fields->operation;
+                      .shows_address = !fields.label.empty()};
         try {
-            read_statement(*fields);
+            read_statement(fields);
         } catch (Problem& problem) {
             problems_.add(std::move(problem));
-            symbols_.excuse_names_in(line);
-            statement_.is_faulty = true;
-            if (state_ == State::in_section)
-                add_statement();
+            recover(line);
+        }
+    }
+
+    /// Does as much of what the faulty line meant as keeps other lines from being blamed for it.
+    void recover(const Line& line) {
+        const Fields& fields = line.fields;
+        statement_.is_faulty = true;
+        if (statement_.operation == nullptr)
+            symbols_.excuse_names_in(line.text);
+        if (fields.keyword == nullptr && resembles(fields.operation, "CSECT"))
+            open_section();
+        if (fields.keyword == nullptr && resembles(fields.operation, "BASE"))
+            statement_.kind = Statement::Kind::base;
+        if (state_ == State::in_section) {
+            symbols_.select_scope(program_.sections.size() - 1);
+            add_statement();
         }
     }
 
@@ -74,14 +116,17 @@ private:
             return pass_on(fields);
         if (fields.keyword == nullptr && !fields.operation.empty())
             throw unknown_operation(fields);
-        if (state_ != State::in_section)
-            begin_unnamed_section();
+        if (state_ == State::before_start)
+            open_section();
+        else if (state_ == State::after_end)
+            reopen_section();
         if (action == Action::use)
             use_block(fields);
         define_label(fields, action);
 
         Scanner scanner(fields.rest);
         if (fields.keyword != nullptr) {
+            statement_.kind = kind_of(action);
             check_operation(fields, standard_sic_);
             read_operand(fields, scanner);
         }
@@ -93,7 +138,6 @@ private:
 
     void read_operand(const Fields& fields, Scanner& scanner) {
         const Action action = fields.keyword->action;
-        statement_.kind = kind_of(action);
         switch (action) {
         case Action::instruction: read_instruction(fields, scanner); break;
         case Action::pass_on: pass_on(fields); return;
@@ -218,7 +262,7 @@ private:
         // Some put EXTDEF, EXTREF or EQU above START: so long as nothing has a place, it is the same section.
         const bool continues =
             state_ == State::in_section && section().name.empty() && is_placeless(section());
-        const bool lacks_end = is_start && state_ == State::in_section && !continues;
+        const bool lacks_end = is_start && state_ == State::in_section && !continues && !has_ended_;
         if (!continues)
             open_section();
         section().name = fields.label;
@@ -239,21 +283,10 @@ private:
                            [](const Statement& statement) { return statement.size == 0; });
     }
 
-    void begin_unnamed_section() {
-        const bool follows_end = state_ == State::after_end;
-        if (follows_end)
-            problems_.add({last_operation_,
-                           "this comes after END, so it would not be assembled",
-                           "move END to the last line",
-                           {{end_, "END is here"}}});
-        // Reading on in the old section keeps this from making its names undefined.
-        if (follows_end)
-            reopen_section();
-        else
-            open_section();
-    }
-
+    /// SicTools reads on after END, and programs written for it keep subroutines and data there.
     void reopen_section() {
+        problems_.warn(last_operation_, "this comes after END, and is assembled all the same",
+                       "move END to the last line");
         symbols_.select_scope(program_.sections.size() - 1);
         state_ = State::in_section;
     }
@@ -263,6 +296,7 @@ private:
             close_section();
         else
             first_section_ = program_.sections.size();
+        has_ended_ = false;
         program_.sections.push_back({.line = statement_.line,
                                      .statements = {size_of(program_.statements)},
                                      .symbols = {size_of(program_.symbols)},
@@ -287,7 +321,7 @@ private:
     }
 
     void end_program(Scanner& scanner) {
-        end_ = last_operation_;
+        has_ended_ = true;
         if (!scanner.at_comment() && scanner.peek() != '-' && !scanner.rest().starts_with("**"))
             read_transfer(scanner);
         else
@@ -316,7 +350,8 @@ private:
             scanner = ahead;
             return;
         }
-        const std::size_t home = name.empty() ? program_.sections.size() - 1 : owner.value_or(first_section_);
+        const std::size_t home =
+            scanner.peek() == '*' ? program_.sections.size() - 1 : owner.value_or(first_section_);
         symbols_.select_scope(home);
         Statement transfer = statement_;
         operands_.read_expression(scanner, transfer);
@@ -343,12 +378,14 @@ private:
     State state_ = State::before_start;
     /// Of the program being read: files joined with `cat` hold several, each with its END.
     std::size_t first_section_ = 0;
-    std::string_view end_;
+    bool has_ended_ = false;
     std::string_view last_operation_;
     Statement statement_;
     boost::unordered_flat_map<std::string_view, std::uint32_t> blocks_;
     std::uint32_t block_ = 0;
     std::size_t loaded_size_ = 0;
+    /// A label alone on its line waits for the next, which may be its EQU.
+    std::optional<Line> lone_label_;
     std::vector<SymbolId> lone_labels_;
 };
 
