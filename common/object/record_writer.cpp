@@ -42,21 +42,18 @@ void append_name_records(std::string& deck, char letter, const std::vector<Item>
 }
 
 /// Where the record that starts at `offset` ends.
-Offset record_end(const ControlSection& section, const TextRun& run, Offset offset,
-                  std::span<const Offset> breaks) {
-    const auto next_break = std::upper_bound(breaks.begin(), breaks.end(), offset);
-    const Offset limit = std::min(run.end(), next_break == breaks.end() ? run.end() : *next_break);
-    if (limit - offset <= bytes_per_record)
-        return limit;
+Offset record_end(const ControlSection& section, const TextRun& run, Offset offset) {
+    if (run.end() - offset <= bytes_per_record)
+        return run.end();
     const Offset full = offset + bytes_per_record;
     const SourceLine* line = section.line_at(full);
     return line != nullptr && line->offset > offset ? line->offset : full;
 }
 
-void append_text(std::string& deck, const ControlSection& section, std::span<const Offset> breaks) {
-    for (const TextRun& run : section.text) {
+void append_text(std::string& deck, const ControlSection& section, std::span<const TextRun> text) {
+    for (const TextRun& run : text) {
         for (Offset offset = run.offset, end = 0; offset < run.end(); offset = end) {
-            end = record_end(section, run, offset, breaks);
+            end = record_end(section, run, offset);
             deck += 'T';
             append_number(deck, section.start + offset, 3);
             append_number(deck, end - offset, 1);
@@ -88,7 +85,7 @@ void append_modifications(std::string& deck, const ControlSection& section) {
 
 } // namespace
 
-void append_records(std::string& deck, const ControlSection& section, std::span<const Offset> record_breaks) {
+void append_records(std::string& deck, const ControlSection& section, std::span<const TextRun> pieces) {
     append_header(deck, section);
     append_name_records(deck, 'D', section.definitions, definitions_per_record,
                         [&](const Definition& definition, std::string_view caret) {
@@ -96,7 +93,7 @@ void append_records(std::string& deck, const ControlSection& section, std::span<
                         });
     append_name_records(deck, 'R', section.references, references_per_record,
                         [](const Reference&, std::string_view) {});
-    append_text(deck, section, record_breaks);
+    append_text(deck, section, pieces.empty() ? section.text : pieces);
     append_modifications(deck, section);
     deck += section.transfer ? formatted("E{:06X}\n", section.start + *section.transfer) : "E\n";
 }

@@ -96,11 +96,9 @@ private:
     void add_section(ControlSection encoded, const Section& section, const Program& program) {
         encoded.source_file = file_name_of(source_.name);
         encoded.origin = {source_.name, section.line};
-        if (options_.wants_records && !problems_.has_errors()) {
-            ControlSection arranged = encoded;
-            arranged.text = text_in_source_order(program.statements_of(section), encoded);
-            append_records(assembly_.records, arranged);
-        }
+        if (options_.wants_records && !problems_.has_errors())
+            append_records(assembly_.records, encoded,
+                           text_in_source_order(program.statements_of(section), encoded));
         assembly_.items.emplace_back(std::move(encoded));
     }
 
