@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <string_view>
+#include "common/support/text.hpp"
 
 namespace sicxe {
 
@@ -10,6 +9,14 @@ enum class FloatFormat : std::uint8_t { book, ieee };
 
 constexpr std::string_view name_of(FloatFormat format) {
     return format == FloatFormat::book ? "book" : "ieee";
+}
+
+/// In any letter case.
+inline std::optional<FloatFormat> float_format_named(std::string_view name) {
+    for (const FloatFormat format : {FloatFormat::book, FloatFormat::ieee})
+        if (equal_ignoring_case(name, name_of(format)))
+            return format;
+    return std::nullopt;
 }
 
 } // namespace sicxe

@@ -27,7 +27,7 @@ struct Definition {
     bool weak = false;
 };
 
-/// A name that the section needs. It may be one of the section's own definitions, but not its own name.
+/// A name that the section needs. It may be one of the section's own definitions.
 struct Reference {
     std::string name;
     std::uint32_t line = 0;

@@ -1,5 +1,6 @@
 #include "linkedit/input/directive.hpp"
 
+#include "common/isa/float_format.hpp"
 #include "common/support/text.hpp"
 
 #include <algorithm>
@@ -51,7 +52,7 @@ public:
         const std::string_view keyword = rest_.substr(0, static_cast<std::size_t>(length));
         const auto verb = verb_named(keyword);
         if (!verb)
-            fail(keyword, formatted("'{}' is not a directive", keyword.empty() ? rest_ : keyword),
+            fail(keyword, formatted("'{}' is neither an object record nor a directive", (keyword.empty() ? rest_ : keyword).substr(0, 40)),
                  verb_hint(keyword));
         syntax_ = &syntaxes[static_cast<std::size_t>(*verb)];
         rest_.remove_prefix(keyword.size());
@@ -82,8 +83,7 @@ private:
         skip_space();
         const std::string_view start = rest_;
         DirectiveOperand operand{word(syntax_->outer)};
-        if (verb == Verb::floats && !equal_ignoring_case(operand.name, "BOOK") &&
-            !equal_ignoring_case(operand.name, "IEEE"))
+        if (verb == Verb::floats && !float_format_named(operand.name))
             fail_form(start, formatted("unknown float format {}", operand.name));
         if (syntax_->brackets == Brackets::none || (syntax_->brackets == Brackets::optional && !is_next('(')))
             return operand;

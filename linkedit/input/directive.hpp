@@ -38,6 +38,10 @@ struct Directive {
     Location location{};
 };
 
+constexpr bool changes_library(Verb verb) {
+    return verb == Verb::save || verb == Verb::replace || verb == Verb::remove;
+}
+
 /// In any letter case.
 std::optional<Verb> verb_named(std::string_view keyword);
 

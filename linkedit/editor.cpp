@@ -1,0 +1,200 @@
+#include "linkedit/editor.hpp"
+
+#include "common/support/paths.hpp"
+#include "linkedit/library/maintenance.hpp"
+#include "linkedit/link/step.hpp"
+#include "linkedit/output/formats.hpp"
+#include "linkedit/output/outputs.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace sicxe {
+namespace {
+
+class Editor {
+public:
+    Editor(const EditorOptions& options, OutputGuard& guard, Diagnostics& diagnostics)
+        : options_(options), diagnostics_(diagnostics), libraries_(options.link.search_folders, guard),
+          context_{options.link, libraries_, guard, diagnostics}, outputs_(guard) {}
+
+    std::optional<InputFile> run() {
+        if (options_.assembles_only)
+            assemble_only();
+        else
+            link_inputs(read_inputs(options_, context_.guard, diagnostics_));
+        diagnostics_.stop_on_errors();
+        write_outputs();
+        return std::move(module_to_run_);
+    }
+
+private:
+    void assemble_only() {
+        std::string listing;
+        std::string deck;
+        for (const InputArgument& input : options_.inputs) {
+            attempt({}, [&] {
+                const InputFile source = read_file(input.text);
+                context_.guard.add_input(source);
+                const Assembly assembly = assemble(source, assembler_options_for(options_), diagnostics_);
+                for (const auto& item : assembly.items)
+                    if (const auto* directive = std::get_if<Directive>(&item))
+                        check_embedded(*directive, options_.refuses_embedded, diagnostics_);
+                listing += assembly.listing;
+                deck += assembly.records;
+            });
+            if (options_.output.empty() || &input == &options_.inputs.back()) {
+                outputs_.add_product(options_.output.empty() ? stem_of(input.text) + ".obj" : options_.output, {deck.begin(), deck.end()});
+                deck.clear();
+            }
+        }
+        add_listing(listing);
+    }
+
+    /// A listing is most wanted when there are errors, so then it is the one file that is written.
+    void add_listing(const std::string& listing) {
+        if (options_.listing.empty())
+            return;
+        if (diagnostics_.error_count() == 0)
+            return outputs_.add_report(options_.listing, listing);
+        if (listing.empty())
+            return;
+        if (!options_.runs)
+            context_.guard.add_input(options_.output_path());
+        context_.guard.claim(options_.listing);
+        write_file(options_.listing, bytes_of(listing));
+    }
+
+    void link_inputs(Inputs inputs) {
+        add_listing(inputs.listing);
+        diagnostics_.stop_on_errors();
+        lock_libraries(inputs);
+        const bool edits_in_place = names_input_module(inputs, options_.output);
+
+        std::optional<Step> step(context_);
+        for (Input& item : inputs.items) {
+            // Moved out, so that no file stays open behind it.
+            Input taken = std::move(item);
+            if (const auto* directive = std::get_if<Directive>(&taken))
+                obey(*directive, step);
+            else if (auto* section = std::get_if<SectionInput>(&taken))
+                step->add(std::move(*section));
+            else if (const auto* module = std::get_if<ModuleInput>(&taken))
+                attempt({}, [&] { step->add(*module); });
+            else
+                attempt({}, [&] { step->add(std::get<LibraryInput>(taken)); });
+        }
+        const bool has_program = step->has_program();
+        const Program program = finish(step);
+        if (has_program || !has_maintained_ || options_.runs)
+            write_program(program, edits_in_place);
+        else if (!options_.output.empty())
+            diagnostics_.warning({}, formatted("{} is not written, because no section is left after the last step", options_.output));
+    }
+
+    static bool names_input_module(const Inputs& inputs, const std::string& path) {
+        return !path.empty() && std::any_of(inputs.items.begin(), inputs.items.end(), [&](const Input& item) {
+            const auto* module = std::get_if<ModuleInput>(&item);
+            return module != nullptr && same_file(module->file.name, path);
+        });
+    }
+
+    void lock_libraries(const Inputs& inputs) {
+        std::vector<std::string> paths;
+        if (options_.format == OutputFormat::lib)
+            paths.push_back(options_.output_path());
+        for (const Input& item : inputs.items)
+            if (const auto* directive = std::get_if<Directive>(&item); directive != nullptr && changes_library(directive->verb))
+                for (const DirectiveOperand& operand : directive->operands)
+                    attempt(directive->location, [&] { paths.push_back(libraries_.path_to_change(operand.inner[0], directive->location)); });
+        diagnostics_.stop_on_errors();
+        libraries_.lock(paths);
+    }
+
+    void obey(const Directive& directive, std::optional<Step>& step) {
+        const Verb verb = directive.verb;
+        has_maintained_ |= changes_library(verb) || verb == Verb::list;
+        for (const DirectiveOperand& operand : directive.operands) {
+            attempt(directive.location, [&] {
+                if (verb == Verb::save || verb == Verb::replace)
+                    store(directive, finish(step));
+                else if (verb == Verb::remove)
+                    remove_member(operand, directive.location, libraries_);
+                else if (verb == Verb::list)
+                    outputs_.add_text(list_library(libraries_.named(operand.name, directive.location)));
+                else
+                    step->obey(verb, operand, directive.location);
+            });
+        }
+    }
+
+    /// Leaves a clean slate in `step`.
+    Program finish(std::optional<Step>& step) {
+        // A name that could not be read would only make DELETE and CHANGE miss.
+        diagnostics_.stop_on_errors();
+        Program program = std::move(*step).finish();
+        step.emplace(context_);
+        diagnostics_.stop_on_errors();
+        return program;
+    }
+
+    void store(const Directive& directive, const Program& program) {
+        LinkOptions partial = options_.link;
+        partial.partial = true;
+        const Link link = link_program(program, {partial, libraries_, context_.guard, diagnostics_});
+        store_member(directive, link, options_.link.partial, libraries_);
+    }
+
+    void write_program(const Program& program, bool edits_in_place) {
+        const std::string path = options_.output_path();
+        if (options_.format == OutputFormat::lib)
+            return store_sections(program, libraries_.to_change(path), context_);
+        const Link link = link_program(program, context_);
+        Bytes contents = encode_output(link, options_.format, options_.link.partial, diagnostics_);
+        const bool in_place = edits_in_place && options_.format == OutputFormat::lm;
+        if (options_.runs)
+            module_to_run_ = memory_file(path, std::move(contents));
+        else
+            outputs_.add_product(path, std::move(contents), in_place ? OutputGuard::InPlace::yes : OutputGuard::InPlace::no);
+    }
+
+    void write_outputs() {
+        std::vector<std::string> created;
+        for (const OpenLibrary* library : libraries_.changed())
+            if (!library->is_stored() && (options_.format != OutputFormat::lib || library->path() != options_.output_path()))
+                created.push_back(library->path());
+        diagnostics_.flush();
+        outputs_.write(libraries_, options_.depfile);
+        for (const std::string& path : created)
+            diagnostics_.note({}, formatted("created the library {}", path));
+    }
+
+    /// A failure in `action` is one more error, at `place` if it has no line of its own.
+    template <class Action>
+    void attempt(const Location& place, Action action) {
+        try {
+            if (diagnostics_.error_count() <= Diagnostics::most_errors)
+                action();
+        } catch (const Failure& failure) {
+            diagnostics_.report(failure, place);
+        }
+    }
+
+    const EditorOptions& options_;
+    Diagnostics& diagnostics_;
+    Libraries libraries_;
+    LinkContext context_;
+    Outputs outputs_;
+    std::optional<InputFile> module_to_run_;
+    bool has_maintained_ = false;
+};
+
+} // namespace
+
+std::optional<InputFile> edit(const EditorOptions& options, OutputGuard& guard, Diagnostics& diagnostics) {
+    if (options.warnings_are_errors)
+        diagnostics.make_warnings_errors();
+    return Editor(options, guard, diagnostics).run();
+}
+
+} // namespace sicxe

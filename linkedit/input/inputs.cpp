@@ -1,0 +1,206 @@
+#include "linkedit/input/inputs.hpp"
+
+#include "common/module/library.hpp"
+#include "common/support/paths.hpp"
+#include "common/support/text.hpp"
+
+#include <algorithm>
+
+namespace sicxe {
+namespace {
+
+constexpr std::size_t deepest_include = 32;
+/// Scripts that each include the next one twice would otherwise run for years within the limit on depth.
+constexpr std::size_t most_includes = 500'000;
+
+/// Nothing for a line that is all comment.
+std::optional<Directive> directive_on(std::string_view line, const Location& location) {
+    std::string_view text = trimmed(line);
+    while (text.starts_with('{') && text.find('}') != std::string_view::npos)
+        text = trimmed(text.substr(text.find('}') + 1));
+    if (text.empty() || text.starts_with(". "))
+        return std::nullopt;
+    return parse_directive(line, text, location);
+}
+
+class Deck : public RecordReader::Listener {
+public:
+    Deck(const std::string& name, Diagnostics& diagnostics) : name_(name), diagnostics_(diagnostics) {}
+
+    void on_section(ObjectProgram program) override {
+        items.emplace_back(SectionInput{std::move(program)});
+    }
+
+    void on_line(std::string_view line, std::uint32_t number) override {
+        try {
+            if (auto directive = directive_on(line, {name_, number}))
+                items.emplace_back(std::move(*directive));
+        } catch (const Failure& failure) {
+            diagnostics_.report(failure);
+        }
+    }
+
+    std::vector<Input> items;
+
+private:
+    const std::string& name_;
+    Diagnostics& diagnostics_;
+};
+
+class InputReader {
+public:
+    InputReader(const EditorOptions& options, OutputGuard& guard, Diagnostics& diagnostics)
+        : options_(options), assembler_options_(assembler_options_for(options)), guard_(guard), diagnostics_(diagnostics), records_(diagnostics) {}
+
+    Inputs read() {
+        inputs_.items.reserve(options_.inputs.size());
+        std::uint32_t directives = 0;
+        for (const InputArgument& argument : options_.inputs) {
+            try {
+                if (!argument.is_directive)
+                    add_file(argument.text, false);
+                else if (auto directive = directive_on(argument.text, {std::string(command_line_name), ++directives}))
+                    add_directive(std::move(*directive), false);
+            } catch (const Failure& failure) {
+                diagnostics_.report(failure);
+            }
+        }
+        return std::move(inputs_);
+    }
+
+private:
+    /// `embedded` says that somebody's program, and not their build script, led here.
+    void add_file(const std::string& path, bool embedded) {
+        InputFile file = read_file(path);
+        guard_.add_input(file);
+        if (has_module_magic(file.bytes)) {
+            inputs_.items.emplace_back(ModuleInput{std::move(file)});
+        } else if (has_library_magic(file.bytes)) {
+            inputs_.items.emplace_back(LibraryInput{std::move(file)});
+        } else {
+            check_nesting(file);
+            const bool is_program = is_source_name(path) || has_ending(path, ".obj");
+            std::vector<Input> items = is_source_name(path) ? read_source(file) : read_deck(file);
+            const bool has_sections = std::any_of(items.begin(), items.end(), [](const Input& item) { return std::holds_alternative<SectionInput>(item); });
+            open_files_.push_back({file.identity, file.name});
+            for (Input& item : items) {
+                if (auto* directive = std::get_if<Directive>(&item))
+                    add_directive(std::move(*directive), embedded || is_program || has_sections);
+                else
+                    inputs_.items.push_back(std::move(item));
+            }
+            open_files_.pop_back();
+        }
+    }
+
+    void check_nesting(const InputFile& file) const {
+        std::string chain;
+        for (const OpenFile& open : open_files_)
+            if (!chain.empty() || (file.identity && open.identity == file.identity))
+                chain += open.name + " -> ";
+        if (!chain.empty())
+            throw Failure({}, "INCLUDE makes a cycle: " + chain + file.name);
+        if (open_files_.size() > deepest_include)
+            throw Failure({}, formatted("INCLUDE is nested deeper than the limit of {}", deepest_include));
+    }
+
+    std::vector<Input> read_deck(const InputFile& file) {
+        if (as_text(file.bytes).starts_with("\x89SICL"))
+            throw Failure({file.name}, "the file is a damaged load module or library", "copy it again as a binary file");
+        const std::size_t errors_before = diagnostics_.error_count();
+        Deck deck(file.name, diagnostics_);
+        records_.read(file, deck);
+        const bool is_blank_file = as_text(file.bytes).find_first_not_of(" \t\r\n") == std::string_view::npos;
+        if (deck.items.empty() && diagnostics_.error_count() == errors_before && (is_blank_file || has_ending(file.name, ".obj")))
+            diagnostics_.error({file.name, 1}, "the file has no control section").note("an object program starts with an H record; did the assembler fail?");
+        return std::move(deck.items);
+    }
+
+    std::vector<Input> read_source(const InputFile& file) {
+        Assembly assembly = assemble(file, assembler_options_, diagnostics_);
+        inputs_.listing += assembly.listing;
+        std::optional<FloatClaim> floats;
+        if (assembly.floats)
+            floats = {*assembly.floats, assembly.first_float};
+        std::vector<Input> items;
+        for (auto& item : assembly.items) {
+            if (auto* section = std::get_if<ControlSection>(&item))
+                items.emplace_back(SectionInput{{std::move(*section)}, floats});
+            else
+                items.emplace_back(std::get<Directive>(std::move(item)));
+        }
+        return items;
+    }
+
+    void add_directive(Directive directive, bool embedded) {
+        if (embedded && !check_embedded(directive, options_.refuses_embedded, diagnostics_))
+            return;
+        if (directive.verb == Verb::floats)
+            assembler_options_.floats = float_format_named(directive.operands[0].name);
+        if (directive.verb == Verb::save || directive.verb == Verb::replace)
+            assembler_options_.floats = options_.link.floats;
+        if (directive.verb != Verb::include) {
+            inputs_.items.emplace_back(std::move(directive));
+            return;
+        }
+        for (DirectiveOperand& operand : directive.operands) {
+            if (operand.inner.empty())
+                include_file(operand.name, directive.location, embedded);
+            else
+                inputs_.items.emplace_back(Directive{Verb::include, {std::move(operand)}, directive.location});
+        }
+    }
+
+    void include_file(const std::string& path, const Location& location, bool embedded) {
+        if (diagnostics_.is_full() || includes_ > most_includes)
+            return;
+        try {
+            if (++includes_ > most_includes)
+                throw Failure({}, formatted("more files are included than the limit of {}", most_includes));
+            const std::vector<std::string> folders = search_path(location, options_.link.search_folders);
+            const auto found = find_file(path, folders);
+            if (!found)
+                throw Failure({}, formatted("cannot find the file {}", path), looked_in(folders));
+            add_file(*found, embedded);
+        } catch (const Failure& failure) {
+            diagnostics_.report(failure, location);
+        }
+    }
+
+    struct OpenFile {
+        std::optional<system::FileIdentity> identity;
+        std::string name;
+    };
+
+    const EditorOptions& options_;
+    AssemblerOptions assembler_options_;
+    OutputGuard& guard_;
+    Diagnostics& diagnostics_;
+    RecordReader records_;
+    Inputs inputs_;
+    std::vector<OpenFile> open_files_;
+    std::size_t includes_ = 0;
+};
+
+} // namespace
+
+Inputs read_inputs(const EditorOptions& options, OutputGuard& guard, Diagnostics& diagnostics) {
+    return InputReader(options, guard, diagnostics).read();
+}
+
+AssemblerOptions assembler_options_for(const EditorOptions& options) {
+    return {options.standard_sic, options.link.floats, !options.listing.empty(), options.assembles_only};
+}
+
+bool check_embedded(const Directive& directive, bool refuses_all, Diagnostics& diagnostics) {
+    const std::string_view keyword = keyword_of(directive.verb);
+    if (refuses_all)
+        diagnostics.error(directive.location, formatted("--no-embedded refuses this {} directive", keyword))
+            .note("give it in a script of its own, or with -d");
+    else if (changes_library(directive.verb))
+        diagnostics.error(directive.location, formatted("{} changes a library, so it may not come from source or from an object file", keyword))
+            .note("give it in a script of its own, or with -d");
+    return !refuses_all && !changes_library(directive.verb);
+}
+
+} // namespace sicxe

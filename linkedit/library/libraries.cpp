@@ -1,0 +1,108 @@
+#include "linkedit/library/libraries.hpp"
+
+#include "common/support/paths.hpp"
+#include "common/support/text.hpp"
+#include "linkedit/options.hpp"
+
+namespace sicxe {
+namespace {
+
+std::string path_of_new(const std::string& name) {
+    return is_bare_name(name) ? lower_case(name) + ".lib" : name;
+}
+
+} // namespace
+
+const std::string& Libraries::path_to_change(const std::string& name, const Location& location) {
+    const NameInFolder key{name, folder_of(location.file)};
+    if (const auto known = paths_to_change_.find(key); known != paths_to_change_.end())
+        return known->second;
+    auto path = names_standard_library(name) ? std::nullopt : find_library(name, search_path(location, {}));
+    if (!path) {
+        if (const auto elsewhere = find_library(name, search_folders_); elsewhere || names_standard_library(name))
+            throw Failure({}, names_standard_library(name) ? "the standard library is never changed under the name STD"
+                                                           : formatted("{} is found only through -L, so it is not changed", name),
+                          formatted("to change it, give its path: {}", elsewhere.value_or("./std.lib")));
+        path = path_of_new(name);
+    }
+    return paths_to_change_[key] = *path;
+}
+
+void Libraries::lock(const std::vector<std::string>& paths) {
+    std::map<std::string, std::string> in_order;
+    for (const std::string& path : std::set(paths.begin(), paths.end()))
+        in_order.emplace(canonical_path(path), path);
+    for (const auto& [canonical, path] : in_order) {
+        const auto status = system::status_of(path);
+        if (path == "-" || (status && status->kind != system::FileKind::regular))
+            throw Failure({path}, "a library can be written only to a regular file");
+        try {
+            locks_.emplace_back(canonical + ".lock");
+        } catch (const Failure& failure) {
+            throw Failure({path}, failure.what(), "changing a library needs a folder that exists and can be written");
+        }
+        locked_.insert(canonical);
+    }
+}
+
+OpenLibrary& Libraries::at(const std::string& path, const InputFile* contents) {
+    OpenLibrary*& known = by_path_[path];
+    if (known != nullptr)
+        return *known;
+    const std::string canonical = canonical_path(path);
+    auto open = open_.find(canonical);
+    if (open == open_.end()) {
+        const bool is_locked = locked_.contains(canonical);
+        const auto status = system::status_of(path);
+        std::optional<Library> stored;
+        // What was read before the lock may be out of date. An empty file is how `touch` or mktemp start one.
+        if (!is_locked || (status && status->size != 0)) {
+            const InputFile file = contents != nullptr && !is_locked ? *contents : read_file(path);
+            guard_.add_input(file);
+            stored.emplace(file);
+        }
+        open = open_.try_emplace(canonical, path, std::move(stored)).first;
+    }
+    known = &open->second;
+    return *known;
+}
+
+OpenLibrary& Libraries::to_change(const std::string& path) {
+    return at(path);
+}
+
+const OpenLibrary& Libraries::named(const std::string& name, const Location& location) {
+    const OpenLibrary*& known = by_name_[{name, folder_of(location.file)}];
+    if (known != nullptr)
+        return *known;
+    const std::vector<std::string> folders = search_path(location, search_folders_);
+    if (const auto path = find_library(name, folders))
+        return *(known = &at(*path));
+    const auto created = open_.find(canonical_path(path_of_new(name)));
+    if (created == open_.end() || !created->second.exists())
+        throw missing_library(name, folders);
+    return *(known = &created->second);
+}
+
+const OpenLibrary& Libraries::given(const InputFile& file) {
+    return at(file.name, &file);
+}
+
+std::vector<const OpenLibrary*> Libraries::changed() const {
+    std::vector<const OpenLibrary*> libraries;
+    for (const auto& [canonical, library] : open_)
+        if (library.is_changed())
+            libraries.push_back(&library);
+    return libraries;
+}
+
+void Libraries::stage(std::vector<StagedFile>& files) {
+    for (const OpenLibrary* library : changed())
+        files.emplace_back(library->path(), encode_library(library->members(), library->path()), StagedFile::Sync::yes);
+    // Windows cannot replace a file that is mapped.
+    by_name_.clear();
+    by_path_.clear();
+    open_.clear();
+}
+
+} // namespace sicxe

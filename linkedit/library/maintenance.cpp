@@ -1,0 +1,123 @@
+#include "linkedit/library/maintenance.hpp"
+
+#include "common/module/editor_tables.hpp"
+#include "common/support/text.hpp"
+
+#include <algorithm>
+
+namespace sicxe {
+namespace {
+
+void put(OpenLibrary& library, const std::string& name, const Link& link) {
+    std::vector<std::string> definitions;
+    // A stripped member can be run, but a search could not take it.
+    if (!link.module.tables.empty())
+        for (const Symbol& symbol : link.symbols.all())
+            if (link.selection.sections[symbol.section].search_group == 0)
+                definitions.emplace_back(symbol.name);
+    library.put(name, encode_module(link.module), std::move(definitions));
+}
+
+/// A whole program, as opposed to a routine that happens to call no other.
+bool is_runnable(const LoadModule& module) {
+    if (!module.run_time.open_references.empty())
+        return false;
+    const EditorTables tables = read_tables(module);
+    return module.tables.empty() || !tables.entry_name.empty() ||
+           std::any_of(tables.sections.begin(), tables.sections.end(), [](const PlacedSection& placed) {
+               return placed.search_group == 0 && placed.section->transfer;
+           });
+}
+
+bool defines(const ControlSection& section, std::string_view name) {
+    bool found = false;
+    for_each_definition(section, [&](const std::string& defined, auto...) { found |= defined == name; });
+    return found;
+}
+
+template <class Names>
+void append_names(std::string& text, std::string_view title, const Names& names) {
+    if (names.empty())
+        return;
+    append(text, "  {}", title);
+    for (const auto& name : names)
+        append(text, " {}", escaped(name));
+}
+
+} // namespace
+
+void store_member(const Directive& directive, const Link& link, bool allows_open, Libraries& libraries) {
+    const DirectiveOperand& operand = directive.operands[0];
+    OpenLibrary& library = libraries.to_change(libraries.path_to_change(operand.inner[0], directive.location));
+    if (const auto old = library.member(operand.name)) {
+        if (directive.verb == Verb::save)
+            throw Failure({}, formatted("{} already has a member {}", library.path(), operand.name), "use REPLACE to replace it");
+        const std::vector<std::string>& open = link.module.run_time.open_references;
+        if (!allows_open && !open.empty() && is_runnable(read_module(*old)))
+            throw Failure({}, formatted("{} can run, but its replacement leaves {} undefined", old->name, listed(open)),
+                          "include what defines them, or name a library (LIBRARY STD for the standard one); -r allows it");
+    }
+    put(library, operand.name, link);
+}
+
+void remove_member(const DirectiveOperand& operand, const Location& location, Libraries& libraries) {
+    libraries.named(operand.inner[0], location);
+    OpenLibrary& library = libraries.to_change(libraries.path_to_change(operand.inner[0], location));
+    library.existing_member(operand.name);
+    library.remove(operand.name);
+}
+
+void store_sections(const Program& program, OpenLibrary& library, const LinkContext& context) {
+    Diagnostics& diagnostics = context.diagnostics;
+    if (!program.segments.empty())
+        throw Failure(program.segments[0].location, "a member of one section cannot hold overlays", "use SAVE to store the whole program");
+    if (program.sections.empty())
+        throw Failure({}, "there is no control section to add to the library");
+    LinkOptions options = context.options;
+    options.partial = true;
+    std::map<std::string_view, const ControlSection*> stored;
+    std::set<std::string_view> nocall_names;
+    for (const NameAt& nocall : program.nocall_names)
+        nocall_names.insert(nocall.name);
+    bool entry_is_used = !program.entry;
+    for (const auto* sections : {&program.sections, &program.carried}) {
+        for (const InputSection& input : *sections) {
+            const ControlSection& section = *input.section;
+            if (section.name.empty()) {
+                diagnostics.error(section.origin, "a section with no name cannot become a member").note("name it in its H record, or use SAVE");
+            } else if (const auto [earlier, is_new] = stored.emplace(section.name, &section); !is_new) {
+                diagnostics.error(section.origin, formatted("two sections would both become the member {}", section.name))
+                    .note("the other is here", earlier->second->origin);
+            } else {
+                for (Reference& reference : input.section->references)
+                    reference.nocall |= nocall_names.contains(reference.name);
+                Program alone;
+                alone.sections = {{input.section, 0, input.floats}};
+                alone.floats = program.floats;
+                alone.origin = program.origin;
+                alone.shared_modules = program.shared_modules;
+                if (program.entry && defines(section, program.entry->name))
+                    alone.entry = program.entry;
+                entry_is_used |= alone.entry.has_value();
+                put(library, section.name, link_program(alone, {options, context.libraries, context.guard, diagnostics}));
+            }
+        }
+    }
+    if (!entry_is_used)
+        diagnostics.error(program.entry->location, formatted("no section defines the entry point {}", program.entry->name));
+}
+
+std::string list_library(const OpenLibrary& library) {
+    const std::vector<LibraryMember> members = library.members();
+    std::string text = formatted("{}: {}\n", escaped(library.path()), counted(members.size(), "member"));
+    for (const LibraryMember& member : members) {
+        const LoadModule module = read_module({member_title(member.name, library.path()), member.bytes});
+        append(text, "  {:8} length {:06X}", escaped(member.name), module.header.length);
+        append_names(text, "defines", member.definitions);
+        append_names(text, "refers to", module.run_time.open_references);
+        text += '\n';
+    }
+    return text;
+}
+
+} // namespace sicxe

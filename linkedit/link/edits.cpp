@@ -1,0 +1,217 @@
+#include "linkedit/link/edits.hpp"
+
+#include "common/support/text.hpp"
+
+#include <algorithm>
+
+namespace sicxe {
+namespace {
+
+template <class Visitor>
+void for_each_name(ControlSection& section, Visitor visit) {
+    visit(section.name);
+    for (Definition& definition : section.definitions)
+        visit(definition.name);
+    for (Reference& reference : section.references)
+        visit(reference.name);
+}
+
+void report_unmatched(Verb verb, const NameAt& wanted, const Program& program, Diagnostics& diagnostics) {
+    NearSpelling spelling(wanted.name);
+    if (!diagnostics.is_full())
+        for (const InputSection& input : program.sections)
+            for_each_name(*input.section, [&](const std::string& name) { spelling.offer(name); });
+    diagnostics
+        .error(wanted.location, formatted("{} matches nothing: the input has no {} {}", keyword_of(verb),
+                                          verb == Verb::change ? "symbol" : "section or definition", wanted.name))
+        .note(spelling.hint());
+}
+
+/// Puts the sections in the order of `order`, which holds old indexes, and keeps the deletions' places true.
+void keep_sections(Program& program, const std::vector<std::optional<std::size_t>>& order) {
+    std::vector<InputSection> kept;
+    std::vector<std::size_t> new_places{0};
+    for (const auto& index : order) {
+        if (index)
+            kept.push_back(std::move(program.sections[*index]));
+        new_places.push_back(kept.size());
+    }
+    for (Deletion& deletion : program.deletions) {
+        deletion.place = new_places[deletion.place];
+        deletion.directive_place = new_places[deletion.directive_place];
+    }
+    program.sections = std::move(kept);
+}
+
+class Deleter {
+public:
+    Deleter(Program& program, Diagnostics& diagnostics)
+        : program_(program), diagnostics_(diagnostics), is_deleted_(program.sections.size()) {
+        for (const Deletion& deletion : program.deletions)
+            occurrences_[deletion.name];
+        for (std::size_t index = 0; index < program.sections.size(); ++index) {
+            const ControlSection& section = *program.sections[index].section;
+            for_each_definition(section, [&](const std::string& name, Offset, std::uint32_t line, bool) {
+                if (const auto found = occurrences_.find(name); found != occurrences_.end())
+                    found->second.push_back({index, line, &name == &section.name});
+            });
+        }
+    }
+
+    void run() {
+        for (Deletion& deletion : program_.deletions)
+            if (Occurrence* target = target_of(deletion))
+                mark(deletion, *target);
+        for (const auto& [index, names] : dropped_definitions_) {
+            const auto is_dropped = [&names = names](const Definition& definition) { return names.contains(definition.name); };
+            std::erase_if(program_.sections[index].section->definitions, is_dropped);
+        }
+        keep_sections(program_, new_order());
+    }
+
+private:
+    struct Occurrence {
+        std::size_t section;
+        std::uint32_t line;
+        bool is_section;
+        bool is_deleted = false;
+    };
+
+    Location place_of(const Occurrence& occurrence) const {
+        return program_.sections[occurrence.section].section->at(occurrence.line);
+    }
+
+    Occurrence* target_of(const Deletion& deletion) {
+        std::vector<Occurrence*> read, gone_with_section, to_come;
+        for (Occurrence& occurrence : occurrences_[deletion.name]) {
+            const bool is_read = occurrence.section < deletion.directive_place;
+            if (!occurrence.is_deleted)
+                (!is_read ? to_come : is_deleted_[occurrence.section] ? gone_with_section : read).push_back(&occurrence);
+        }
+        // `DELETE SORT, SWAP` must not reach ahead for a SWAP that has just gone with SORT.
+        if (read.empty() && !gone_with_section.empty())
+            return gone_with_section.front();
+        const std::vector<Occurrence*>& candidates = read.empty() ? to_come : read;
+        if (candidates.size() == 1)
+            return candidates.front();
+        if (candidates.empty())
+            report_unmatched(Verb::delete_, {deletion.name, deletion.location}, program_, diagnostics_);
+        else
+            diagnostics_.error(deletion.location, formatted("DELETE {} could mean either of two definitions", deletion.name))
+                .note("one is here", place_of(*candidates[0]))
+                .note("the other is here", place_of(*candidates[1]))
+                .note("put DELETE after the old one and before the new one");
+        return nullptr;
+    }
+
+    void mark(Deletion& deletion, Occurrence& target) {
+        target.is_deleted = true;
+        deletion.section = program_.sections[target.section].section;
+        deletion.is_whole_section = target.is_section;
+        deletion.place = target.section;
+        if (target.is_section)
+            is_deleted_[target.section] = true;
+        else
+            dropped_definitions_[target.section].insert(deletion.name);
+    }
+
+    std::vector<std::optional<std::size_t>> new_order() {
+        std::vector<std::optional<std::size_t>> order(program_.sections.size());
+        for (std::size_t index = 0; index < order.size(); ++index)
+            if (!is_deleted_[index])
+                order[index] = index;
+        for (Deletion& deletion : program_.deletions) {
+            // What a search brought in has no place in the input to pass on.
+            if (!deletion.is_whole_section || program_.sections[deletion.place].search_group != 0)
+                continue;
+            for (const Occurrence& later : occurrences_[deletion.name]) {
+                if (later.is_section && later.section > deletion.place && !is_deleted_[later.section] && !deletion.is_replaced) {
+                    deletion.is_replaced = true;
+                    if (order[later.section])
+                        std::swap(order[deletion.place], order[later.section]);
+                }
+            }
+        }
+        return order;
+    }
+
+    Program& program_;
+    Diagnostics& diagnostics_;
+    boost::unordered_flat_map<std::string, std::vector<Occurrence>> occurrences_;
+    std::vector<bool> is_deleted_;
+    std::map<std::size_t, std::set<std::string>> dropped_definitions_;
+};
+
+/// Renaming can give two of a section's references one name.
+void merge_references(ControlSection& section) {
+    boost::unordered_flat_map<std::string, std::uint32_t> indexes;
+    std::vector<std::uint32_t> new_indexes;
+    std::vector<Reference> merged;
+    for (Reference& reference : section.references) {
+        const auto [entry, is_new] = indexes.try_emplace(reference.name, size_of(merged));
+        new_indexes.push_back(entry->second);
+        if (is_new) {
+            merged.push_back(std::move(reference));
+        } else {
+            merged[entry->second].weak &= reference.weak;
+            merged[entry->second].nocall &= reference.nocall;
+        }
+    }
+    section.references = std::move(merged);
+    for (Modification& term : section.modifications)
+        if (term.reference != Modification::own_section)
+            term.reference = new_indexes[term.reference];
+}
+
+NewNames collect_renamings(const Program& program, Diagnostics& diagnostics) {
+    NewNames names;
+    boost::unordered_flat_map<std::string_view, const Renaming*> first_by_name;
+    for (const Renaming& renaming : program.renamings) {
+        const Renaming& first = *first_by_name.try_emplace(renaming.old_name, &renaming).first->second;
+        if (first.new_name != renaming.new_name)
+            diagnostics.error(renaming.location, formatted("{} cannot be changed to both {} and {}", renaming.old_name, first.new_name, renaming.new_name))
+                .note("the first CHANGE is here", first.location);
+        names.by_old_name.try_emplace(renaming.old_name, renaming.new_name);
+    }
+    return names;
+}
+
+} // namespace
+
+void delete_names(Program& program, Diagnostics& diagnostics) {
+    if (!program.deletions.empty())
+        Deleter(program, diagnostics).run();
+}
+
+NewNames rename_symbols(Program& program, Diagnostics& diagnostics) {
+    NewNames names = collect_renamings(program, diagnostics);
+    if (program.renamings.empty())
+        return names;
+    auto unmatched = names.by_old_name;
+    for (const InputSection& input : program.sections)
+        for_each_name(*input.section, [&](const std::string& name) { unmatched.erase(name); });
+    for (const Deletion& deletion : program.deletions)
+        unmatched.erase(deletion.name);
+    for (const Renaming& renaming : program.renamings)
+        if (unmatched.erase(renaming.old_name) != 0)
+            report_unmatched(Verb::change, {renaming.old_name, renaming.location}, program, diagnostics);
+
+    for (const InputSection& input : program.sections) {
+        for_each_name(*input.section, [&](std::string& name) { name = names.of(name); });
+        merge_references(*input.section);
+    }
+    return names;
+}
+
+void set_aside_carried(Program& program) {
+    std::vector<std::optional<std::size_t>> order(program.sections.size());
+    for (std::size_t index = 0; index < order.size(); ++index) {
+        if (program.sections[index].search_group == 0)
+            order[index] = index;
+        else
+            program.carried.push_back(program.sections[index]);
+    }
+    keep_sections(program, order);
+}
+
+} // namespace sicxe

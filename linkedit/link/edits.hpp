@@ -1,0 +1,28 @@
+// DELETE and CHANGE. Each takes one walk over the step's symbols, however many directives there are.
+#pragma once
+
+#include "linkedit/link/program.hpp"
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+namespace sicxe {
+
+/// Obeys Program::deletions, and fills in what each of them deleted.
+void delete_names(Program& program, Diagnostics& diagnostics);
+
+struct NewNames {
+    boost::unordered_flat_map<std::string, std::string> by_old_name;
+
+    const std::string& of(const std::string& name) const {
+        const auto found = by_old_name.find(name);
+        return found == by_old_name.end() ? name : found->second;
+    }
+};
+
+/// Obeys Program::renamings, all at once.
+NewNames rename_symbols(Program& program, Diagnostics& diagnostics);
+
+/// Moves the sections that a search once took from Program::sections to Program::carried.
+void set_aside_carried(Program& program);
+
+} // namespace sicxe

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "linkedit/link/symbols.hpp"
+
+namespace sicxe {
+
+struct EntryPoint {
+    enum class Source : std::uint8_t { directive, transfer_address, first_byte };
+
+    /// Not a SectionId, because dropping sections renumbers them.
+    const ControlSection* section = nullptr;
+    Offset offset = 0;
+    Source source = Source::first_byte;
+};
+
+/// ENTRY's name, else a transfer address of the input, else the first byte. There is at least one section.
+///
+/// The textbook takes the last of several transfer addresses, but many assemblers write one for every
+/// subroutine. So sections that another one calls are passed over, and the first of the rest is taken.
+EntryPoint choose_entry_point(const Program& program, const Selection& selection, const SymbolTable& symbols, const LinkContext& context);
+
+/// For --gc-sections: without what the entry point, or a shared module's exports, cannot reach.
+Selection without_unreachable(Selection selection, const SymbolTable& symbols, const EntryPoint& entry, bool is_shared);
+
+} // namespace sicxe

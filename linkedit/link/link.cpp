@@ -1,0 +1,52 @@
+#include "linkedit/link/link.hpp"
+
+#include "linkedit/link/module_builder.hpp"
+#include "linkedit/link/undefined.hpp"
+
+namespace sicxe {
+
+std::vector<Binding> Link::bindings_of(SectionId id) const {
+    std::vector<Binding> bindings;
+    bindings.reserve(symbols.targets_of(id).size());
+    for (const Target& target : symbols.targets_of(id)) {
+        if (target.kind == Target::Kind::defined)
+            bindings.push_back({Binding::Kind::in_module, layout.offset_of(symbols.all()[target.index])});
+        else
+            bindings.push_back({target.kind == Target::Kind::zero ? Binding::Kind::zero : Binding::Kind::open});
+    }
+    return bindings;
+}
+
+Link link_program(const Program& program, const LinkContext& context) {
+    Diagnostics& diagnostics = context.diagnostics;
+
+    Selection selection = search(program, context);
+    if (selection.sections.empty() && !program.entry)
+        throw Failure({}, "there is no control section to link");
+    diagnostics.stop_on_errors();
+
+    SymbolTable symbols(selection, diagnostics);
+    const EntryPoint entry = choose_entry_point(program, selection, symbols, context);
+    if (context.options.drops_unreachable) {
+        diagnostics.stop_on_errors();
+        selection = without_unreachable(std::move(selection), symbols, entry, program.is_shared);
+        symbols = SymbolTable(selection, diagnostics);
+    }
+    // The sections and what every name means are now final.
+    if (!context.options.partial)
+        report_undefined(selection, symbols, context);
+    OverlayTree tree(program, selection, diagnostics);
+    diagnostics.stop_on_errors();
+
+    StubPlan stubs = plan_stubs(selection, symbols, tree, entry, diagnostics);
+    Layout layout = lay_out(program, selection, tree, stubs, diagnostics);
+    diagnostics.stop_on_errors();
+
+    // So are the addresses.
+    Link link{std::move(selection), std::move(symbols), entry, std::move(tree), std::move(stubs), std::move(layout)};
+    link.module = build_module(program, link, context);
+    diagnostics.stop_on_errors();
+    return link;
+}
+
+} // namespace sicxe

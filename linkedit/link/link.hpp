@@ -1,0 +1,27 @@
+#pragma once
+
+#include "common/module/relocator.hpp"
+#include "linkedit/link/layout.hpp"
+
+namespace sicxe {
+
+/// A finished link: the module, and what each pass decided, for the reports and the other output formats.
+struct Link {
+    Selection selection;
+    SymbolTable symbols;
+    EntryPoint entry;
+    OverlayTree tree;
+    StubPlan stubs;
+    Layout layout;
+    LoadModule module{};
+
+    const ControlSection& section(SectionId id) const { return *selection.sections[id].section; }
+
+    /// What each of the section's references stands for in its fields, but for calls that go to a stub.
+    std::vector<Binding> bindings_of(SectionId id) const;
+};
+
+/// Throws Stopped after errors, and Failure.
+Link link_program(const Program& program, const LinkContext& context);
+
+} // namespace sicxe

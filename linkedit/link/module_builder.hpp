@@ -1,0 +1,10 @@
+#pragma once
+
+#include "linkedit/link/link.hpp"
+
+namespace sicxe {
+
+/// The last pass: relocates the text, and writes down what relload and a later link must know.
+LoadModule build_module(const Program& program, const Link& link, const LinkContext& context);
+
+} // namespace sicxe

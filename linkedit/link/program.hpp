@@ -1,0 +1,95 @@
+// One step's input with its editing directives obeyed: what the link passes start from.
+#pragma once
+
+#include "common/module/editor_tables.hpp"
+#include "linkedit/input/inputs.hpp"
+#include "linkedit/library/libraries.hpp"
+
+namespace sicxe {
+
+/// A name as a directive gave it.
+struct NameAt {
+    std::string name;
+    Location location{};
+};
+
+struct InputSection {
+    std::shared_ptr<ControlSection> section;
+    /// For a section of an input module, the number of the member that a search once took it with; else 0.
+    std::uint32_t search_group = 0;
+    std::optional<FloatClaim> floats{};
+};
+
+struct SharedModuleName {
+    std::string name;
+    /// Its folder is the first place to look.
+    Location location{};
+    /// Given back by a module, and not named by this step.
+    bool is_inherited = false;
+};
+
+struct SegmentDeclaration {
+    std::string name;
+    SegmentNumber parent = 0;
+    std::vector<std::string> sections{};
+    Location location{};
+    /// Given back by a module, so some of its sections may rightly be gone.
+    bool is_inherited = false;
+};
+
+struct Deletion {
+    std::string name;
+    /// Of the DELETE.
+    Location location{};
+    std::shared_ptr<const ControlSection> section{};
+    /// Otherwise it is only one definition in `section`.
+    bool is_whole_section = false;
+    /// A later section of the same name took its place.
+    bool is_replaced = false;
+    /// How many of Program::sections come before the place that it had, and how many before the DELETE.
+    std::size_t place = 0;
+    std::size_t directive_place = 0;
+};
+
+struct Renaming {
+    std::string old_name;
+    std::string new_name;
+    Location location{};
+};
+
+struct Program {
+    /// In link order.
+    std::vector<InputSection> sections;
+    /// What a search once brought into an input module. It is searched again before any library, so that it
+    /// lands where a fresh link would put it, and only if it is still needed.
+    std::vector<InputSection> carried;
+
+    std::vector<const OpenLibrary*> libraries;
+    std::vector<SharedModuleName> shared_modules;
+    std::vector<NameAt> nocall_names;
+    std::optional<NameAt> entry;
+    std::optional<FloatClaim> floats;
+    std::optional<Address> origin;
+    bool is_shared = false;
+    /// The first is the root.
+    std::vector<SegmentDeclaration> segments;
+
+    std::vector<Deletion> deletions;
+    std::vector<Renaming> renamings;
+};
+
+/// What every pass may use.
+struct LinkContext {
+    const LinkOptions& options;
+    Libraries& libraries;
+    OutputGuard& guard;
+    Diagnostics& diagnostics;
+};
+
+/// Keeps the first claim, and reports a later one that differs.
+void merge_floats(std::optional<FloatClaim>& known, const std::optional<FloatClaim>& claim, Diagnostics& diagnostics);
+
+/// Like read_tables, but a stripped module is a Failure.
+EditorTables read_editable_tables(const LoadModule& module);
+
+} // namespace sicxe

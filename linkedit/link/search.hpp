@@ -1,0 +1,57 @@
+// The automatic library search: which sections make up the program.
+#pragma once
+
+#include "linkedit/link/program.hpp"
+#include "linkedit/link/shared_modules.hpp"
+
+namespace sicxe {
+
+/// An index into Selection::sections.
+using SectionId = std::uint32_t;
+
+struct ChosenSection {
+    std::shared_ptr<const ControlSection> section;
+    /// 0 for input. Otherwise 1 more than the index of the search step that took it.
+    std::uint32_t search_group = 0;
+};
+
+/// One member taken.
+struct SearchStep {
+    /// 1 for a name that the input wants, 2 for one that round 1's members want, and so on.
+    std::uint32_t round = 0;
+    std::string name;
+    /// Null if ENTRY wants it.
+    std::shared_ptr<const ControlSection> wanted_by;
+    /// MEMBER(LIBRARY), or the input module that carried it.
+    std::string member;
+};
+
+/// A section that was read and is not in the program.
+struct Omission {
+    std::shared_ptr<const ControlSection> section;
+    /// A clause, such as "the input defines SQRT".
+    std::string reason;
+};
+
+struct Selection {
+    /// The input in order, then what the search took.
+    std::vector<ChosenSection> sections;
+    std::vector<SearchStep> steps;
+    std::vector<Omission> omissions;
+    SharedModules shared_modules;
+    /// The names of this step's NOCALL directives.
+    std::set<std::string, std::less<>> nocall_names;
+    std::optional<FloatClaim> floats;
+    /// For the hints that come with an undefined name.
+    std::vector<const OpenLibrary*> searched_libraries;
+
+    /// The shared module that a reference binds to if no section defines it.
+    std::optional<std::uint32_t> exporter_of(const Reference& reference) const {
+        return nocall_names.contains(reference.name) ? std::nullopt : shared_modules.exporter_of(reference);
+    }
+};
+
+/// Also applies NOCALL and --movable to each section chosen, which is the last change that a section sees.
+Selection search(const Program& program, const LinkContext& context);
+
+} // namespace sicxe

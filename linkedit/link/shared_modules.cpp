@@ -1,0 +1,56 @@
+#include "linkedit/link/shared_modules.hpp"
+
+#include "common/support/paths.hpp"
+
+namespace sicxe {
+namespace {
+
+/// relload has its own places to look, so a folder would only tie the module to this machine.
+std::string run_time_name(const std::string& name) {
+    const std::string file_name = file_name_of(name);
+    return !is_bare_name(name) && is_bare_name(file_name) ? "./" + file_name : file_name;
+}
+
+} // namespace
+
+std::optional<FloatClaim> SharedModules::add(const SharedModuleName& wanted, const LinkContext& context) {
+    try {
+        const std::vector<std::string> folders = search_path(wanted.location, context.options.search_folders);
+        const auto path = find_named(wanted.name, ".lm", folders);
+        if (!path)
+            throw Failure({}, formatted("cannot find the shared module {}", wanted.name), looked_in(folders) + "; -L adds a folder");
+        for (std::size_t index = 0; index < paths_.size(); ++index) {
+            if (same_file(paths_[index], *path)) {
+                is_named_by_step_[index] = is_named_by_step_[index] || !wanted.is_inherited;
+                return std::nullopt;
+            }
+            if (equal_ignoring_case(file_name_of(paths_[index]), file_name_of(*path)))
+                throw Failure({}, formatted("the shared modules {} and {} have one name", paths_[index], *path),
+                              "relload looks for them by name alone, so rename one");
+        }
+        const InputFile file = read_file(*path);
+        context.guard.add_input(file);
+        const LoadModule module = read_module(file);
+        if (!module.run_time.is_shared)
+            throw Failure({}, formatted("{} is not a shared module", *path), "link it with --shared");
+        for (const Export& symbol : module.run_time.exports)
+            exporters_.try_emplace(symbol.name, size_of(names_));
+        names_.push_back(run_time_name(wanted.name));
+        paths_.push_back(*path);
+        is_named_by_step_.push_back(!wanted.is_inherited);
+        if (module.run_time.floats)
+            return FloatClaim{*module.run_time.floats, {*path}};
+    } catch (const Failure& failure) {
+        context.diagnostics.report(failure, wanted.location);
+    }
+    return std::nullopt;
+}
+
+std::optional<std::uint32_t> SharedModules::exporter_of(const Reference& reference) const {
+    const auto found = exporters_.find(reference.name);
+    if (found == exporters_.end() || (reference.nocall && !is_named_by_step_[found->second]))
+        return std::nullopt;
+    return found->second;
+}
+
+} // namespace sicxe

@@ -1,0 +1,185 @@
+#include "linkedit/link/step.hpp"
+
+#include "common/support/text.hpp"
+#include "linkedit/link/edits.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace sicxe {
+namespace {
+
+std::vector<SegmentDeclaration> segments_of(const LoadModule& module, const EditorTables& tables, const Location& location) {
+    std::vector<SegmentDeclaration> segments;
+    for (const Segment& segment : module.run_time.segments)
+        segments.push_back({segment.name, segment.parent, {}, location, true});
+    for (const PlacedSection& placed : tables.sections)
+        if (placed.segment != 0)
+            segments[placed.segment].sections.push_back(placed.section->name);
+    return segments;
+}
+
+} // namespace
+
+Step::Step(const LinkContext& context) : context_(context) {
+    program_.origin = context.options.origin;
+    program_.is_shared = context.options.shared;
+    if (context.options.floats)
+        program_.floats = {*context.options.floats, {std::string(command_line_name)}};
+}
+
+void Step::add(SectionInput input) {
+    if (input.program.overrun)
+        overruns_.push_back(std::move(*input.program.overrun));
+    add_section({std::make_shared<ControlSection>(std::move(input.program.section)), 0, std::move(input.floats)});
+}
+
+void Step::add_section(InputSection input) {
+    if (!weak_names_.empty())
+        apply_weak_names(*input.section);
+    program_.sections.push_back(std::move(input));
+}
+
+void Step::apply_weak_names(ControlSection& section) {
+    std::multimap<std::string_view, bool*> flags{{section.name, &section.weak_name}};
+    for (Definition& definition : section.definitions)
+        flags.emplace(definition.name, &definition.weak);
+    for (Reference& reference : section.references)
+        flags.emplace(reference.name, &reference.weak);
+    for (const NameAt& weak : std::exchange(weak_names_, {})) {
+        auto [flag, end] = flags.equal_range(weak.name);
+        if (flag == end)
+            context_.diagnostics.warning(weak.location, formatted("the next section, {}, neither defines nor refers to {}", section.title(), weak.name));
+        for (; flag != end; ++flag)
+            *flag->second = true;
+    }
+}
+
+void Step::add(const ModuleInput& input) {
+    add_module(input.file, {input.file.name});
+}
+
+void Step::add_module(const InputFile& file, const Location& location) {
+    const LoadModule module = read_module(file);
+    const EditorTables tables = read_editable_tables(module);
+    inherit(module, tables, location);
+    const std::uint32_t earlier_groups = search_groups_;
+    for (const PlacedSection& placed : tables.sections) {
+        const std::uint32_t group = placed.search_group == 0 ? 0 : earlier_groups + placed.search_group;
+        search_groups_ = std::max(search_groups_, group);
+        add_section({std::make_shared<ControlSection>(*placed.section), group});
+    }
+}
+
+void Step::inherit(const LoadModule& module, const EditorTables& tables, const Location& location) {
+    // Like the first section's start, these come from whatever opens the program.
+    if (program_.sections.empty()) {
+        if (tables.origin_was_given && !program_.origin)
+            program_.origin = module.header.origin;
+        program_.is_shared |= module.run_time.is_shared;
+    }
+    if (!tables.entry_name.empty())
+        inherited_entries_.push_back({tables.entry_name, {module.name}});
+    if (module.run_time.floats)
+        merge_floats(program_.floats, FloatClaim{*module.run_time.floats, {module.name}}, context_.diagnostics);
+    for (const std::string& name : module.run_time.shared_modules)
+        program_.shared_modules.push_back({name, location, true});
+    if (module.run_time.segments.empty())
+        return;
+    if (!inherited_segments_.empty())
+        throw Failure(location, formatted("{} and {} each have an overlay tree", inherited_segments_[0].location.file, module.name),
+                      "a program has one; link from the object files, with SEGMENT directives for the whole");
+    inherited_segments_ = segments_of(module, tables, {module.name});
+}
+
+void Step::add(const LibraryInput& input) {
+    program_.libraries.push_back(&context_.libraries.given(input.file));
+}
+
+void Step::obey(Verb verb, const DirectiveOperand& operand, const Location& location) {
+        const std::string& name = operand.name;
+        switch (verb) {
+        case Verb::include: {
+            const OpenLibrary& library = context_.libraries.named(operand.inner[0], location);
+            add_module(library.existing_member(name), {library.path()});
+            break;
+        }
+        case Verb::delete_:
+            program_.deletions.push_back({.name = name, .location = location, .directive_place = program_.sections.size()});
+            break;
+        case Verb::change: program_.renamings.push_back({name, operand.inner[0], location}); break;
+        case Verb::library: program_.libraries.push_back(&context_.libraries.named(name, location)); break;
+        case Verb::nocall: program_.nocall_names.push_back({name, location}); break;
+        case Verb::entry: set_entry({name, location}); break;
+        case Verb::weak: weak_names_.push_back({name, location}); break;
+        case Verb::floats:
+            merge_floats(program_.floats, FloatClaim{float_format_named(name).value(), location}, context_.diagnostics);
+            break;
+        case Verb::segment: add_segment(operand, location); break;
+        case Verb::parent: set_parent({name, location}); break;
+        case Verb::dynamic: program_.shared_modules.push_back({name, location}); break;
+        case Verb::save:
+        case Verb::replace:
+        case Verb::remove:
+        case Verb::list: break; // maintenance, which is no part of a program
+    }
+}
+
+void Step::set_entry(NameAt entry) {
+    const auto is_typed = [](const NameAt& name) { return name.location.file == command_line_name; };
+    if (!program_.entry || (is_typed(entry) && !is_typed(*program_.entry)))
+        program_.entry = std::move(entry);
+    else if (entry.name != program_.entry->name && is_typed(entry) == is_typed(*program_.entry))
+        context_.diagnostics.error(entry.location, formatted("the entry point is {} here, but {} elsewhere", entry.name, program_.entry->name))
+            .note("the other is given here", program_.entry->location)
+            .note(is_typed(entry) ? "" : "-e on the command line overrides both");
+}
+
+void Step::add_segment(const DirectiveOperand& operand, const Location& location) {
+    const SegmentNumber number = size_of(program_.segments);
+    const SegmentNumber parent = next_parent_ ? segment_numbers_[next_parent_->name] : std::max(number, 1U) - 1;
+    next_parent_.reset();
+    if (const auto [earlier, is_new] = segment_numbers_.emplace(operand.name, number); !is_new)
+        context_.diagnostics.error(location, formatted("there is already a segment {}", operand.name))
+            .note("it is declared here", program_.segments[earlier->second].location);
+    program_.segments.push_back({operand.name, parent, operand.inner, location});
+}
+
+void Step::set_parent(const NameAt& parent) {
+    if (segment_numbers_.contains(parent.name)) {
+        next_parent_ = parent;
+        return;
+    }
+    NearSpelling spelling(parent.name);
+    for (const SegmentDeclaration& segment : program_.segments)
+        spelling.offer(segment.name);
+    throw Failure({}, formatted("no earlier SEGMENT directive declares {}", parent.name), spelling.hint());
+}
+
+Program Step::finish() && {
+    Diagnostics& diagnostics = context_.diagnostics;
+    if (!weak_names_.empty())
+        diagnostics.error(weak_names_[0].location, "WEAK is about the next section, and none follows").note("put it before the section");
+    if (next_parent_)
+        diagnostics.error(next_parent_->location, "PARENT is about the next SEGMENT, and none follows");
+    for (Diagnostic& overrun : overruns_)
+        report_overrun(std::move(overrun), program_.sections.size() == 1, diagnostics);
+
+    delete_names(program_, diagnostics);
+    const NewNames new_names = rename_symbols(program_, diagnostics);
+    // What modules said of their sections follows the sections to their new names.
+    if (!program_.entry)
+        for (const NameAt& entry : inherited_entries_)
+            set_entry({new_names.of(entry.name), entry.location});
+    if (program_.segments.empty()) {
+        program_.segments = std::move(inherited_segments_);
+        for (SegmentDeclaration& segment : program_.segments)
+            for (std::string& name : segment.sections)
+                name = new_names.of(name);
+    }
+    if (search_groups_ != 0)
+        set_aside_carried(program_);
+    return std::move(program_);
+}
+
+} // namespace sicxe

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "linkedit/link/program.hpp"
+
+namespace sicxe {
+
+/// Gathers the sections and directives of one step: all of a run, or what comes before a SAVE or REPLACE.
+class Step {
+public:
+    explicit Step(const LinkContext& context);
+
+    void add(SectionInput input);
+    /// These throw Failure.
+    void add(const ModuleInput& input);
+    void add(const LibraryInput& input);
+    void obey(Verb verb, const DirectiveOperand& operand, const Location& location);
+
+    /// Whether there is anything to link.
+    bool has_program() const { return !program_.sections.empty() || program_.entry; }
+
+    /// Obeys DELETE and CHANGE, which may stand anywhere in the step.
+    Program finish() &&;
+
+private:
+    void add_section(InputSection input);
+    void apply_weak_names(ControlSection& section);
+    void inherit(const LoadModule& module, const EditorTables& tables, const Location& location);
+    void add_module(const InputFile& file, const Location& location);
+    void set_entry(NameAt entry);
+    void add_segment(const DirectiveOperand& operand, const Location& location);
+    void set_parent(const NameAt& parent);
+
+    LinkContext context_;
+    Program program_;
+    std::vector<Diagnostic> overruns_;
+    std::vector<NameAt> weak_names_;
+    std::vector<NameAt> inherited_entries_;
+    std::vector<SegmentDeclaration> inherited_segments_;
+    std::map<std::string, SegmentNumber> segment_numbers_;
+    std::optional<NameAt> next_parent_;
+    std::uint32_t search_groups_ = 0;
+};
+
+} // namespace sicxe

@@ -1,0 +1,40 @@
+#include "linkedit/output/outputs.hpp"
+
+#include "common/support/paths.hpp"
+#include "linkedit/output/depfile.hpp"
+
+namespace sicxe {
+
+void Outputs::add_product(std::string path, Bytes contents, OutputGuard::InPlace in_place) {
+    products_.push_back(path);
+    files_.push_back({std::move(path), std::move(contents), in_place});
+}
+
+void Outputs::add_report(std::string path, std::string_view contents) {
+    files_.push_back({std::move(path), Bytes(contents.begin(), contents.end()), OutputGuard::InPlace::no});
+}
+
+void Outputs::write(Libraries& libraries, const std::string& depfile) {
+    for (const OpenLibrary* library : libraries.changed()) {
+        guard_.claim(library->path(), OutputGuard::InPlace::yes);
+        products_.push_back(library->path());
+    }
+    if (!depfile.empty()) {
+        std::vector<std::string> prerequisites = guard_.input_paths();
+        for (const std::string& product : products_)
+            if (system::status_of(product))
+                std::erase_if(prerequisites, [&](const std::string& path) { return same_file(path, product); });
+        add_report(depfile, products_.empty() ? "" : make_rule(products_, prerequisites));
+    }
+    for (const File& file : files_)
+        guard_.claim(file.path, file.in_place);
+
+    std::vector<StagedFile> staged;
+    libraries.stage(staged);
+    for (const File& file : files_)
+        staged.emplace_back(file.path, file.contents);
+    for (StagedFile& file : staged)
+        file.commit();
+}
+
+} // namespace sicxe
