@@ -46,6 +46,7 @@ endfunction()
 add_subdirectory(common)
 add_subdirectory(relload)
 add_subdirectory(linkedit)
+add_subdirectory(libs)
 
 if(SICXE_TESTS)
   enable_testing()
