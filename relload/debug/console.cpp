@@ -30,6 +30,16 @@ std::function<Devices::Source()> repeatable_input() {
     };
 }
 
+Devices::Source empty_input() {
+    return [](std::span<std::uint8_t>) -> std::optional<std::size_t> {
+        Diagnostics diagnostics("");
+        diagnostics.note({}, "standard input holds the debugger's commands, so the program's input is empty; "
+                             "give it a file with `run < FILE`");
+        diagnostics.flush();
+        return 0;
+    };
+}
+
 /// A byte at a time, so that each command is answered as it comes. Nothing at the end, or after Ctrl-C.
 std::optional<std::string> read_line() {
     constexpr std::size_t longest_line = 1U << 16;
@@ -56,16 +66,7 @@ Console::Console(Session& session)
     if (!at_terminal_ && script_)
         session.replace_standard_input(repeatable_input());
     else if (!at_terminal_)
-        session.replace_standard_input([this] {
-            return [this, told = false](std::span<std::uint8_t>) mutable -> std::optional<std::size_t> {
-                if (!std::exchange(told, true))
-                    report({Severity::note,
-                            {},
-                            "standard input holds the debugger's commands, so the program's "
-                            "input is empty; give it a file with `run < FILE`"});
-                return 0;
-            };
-        });
+        session.replace_standard_input(empty_input);
 }
 
 Ending Console::run() {
