@@ -1,5 +1,9 @@
 #include "linkedit/assembler/addressing.hpp"
 
+#include "linkedit/assembler/keywords.hpp"
+
+#include <algorithm>
+
 namespace sicxe::assembler {
 namespace {
 
@@ -18,6 +22,14 @@ std::string with_plus(const Statement& statement) {
                                                                       : "";
     return formatted("+{} {}{}{}", statement.operation->mnemonic, mark, statement.operand,
                      statement.indexed ? ",X" : "");
+}
+
+bool suits_standard_sic(std::span<const Statement> statements) {
+    return std::all_of(statements.begin(), statements.end(), [](const Statement& statement) {
+        return statement.operation == nullptr ||
+               (is_standard_sic(statement.operation->opcode) && statement.size == 3 &&
+                statement.addressing == Addressing::simple);
+    });
 }
 
 Problem number_does_not_fit(const Statement& statement, std::int64_t number) {
@@ -53,7 +65,7 @@ std::optional<std::uint32_t> short_address(const Value& target, Address next,
 }
 
 Problem out_of_reach(const Statement& statement, const Value& target, const Section& section,
-                     const std::optional<Value>& base) {
+                     const Program& program, const std::optional<Value>& base) {
     if (target.is_absolute())
         return number_does_not_fit(statement, target.number);
     std::string fix = formatted("use format 4: {}", with_plus(statement));
@@ -72,6 +84,8 @@ Problem out_of_reach(const Statement& statement, const Value& target, const Sect
         fix += ", or put an LTORG nearer, after a jump";
     else
         append(fix, ", or load B and declare it: +LDB #{0} and BASE {0}", statement.operand);
+    if (suits_standard_sic(program.statements_of(section)))
+        fix += "; if this is a program for the standard SIC, give --sic";
     return {statement.operand, message, fix};
 }
 

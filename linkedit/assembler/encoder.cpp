@@ -109,7 +109,7 @@ private:
         if (const auto address = short_address(target, section_.start + statement.offset + 3, base_))
             emit(statement, head | *address);
         else if (!base_is_faulty_ || !target.is_relative())
-            throw out_of_reach(statement, target, section_, base_);
+            throw out_of_reach(statement, target, section_, program_, base_);
     }
 
     void encode_number(const Statement& statement) {

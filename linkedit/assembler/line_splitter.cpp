@@ -125,7 +125,7 @@ std::optional<Fields> LineSplitter::split(std::string_view line) {
     if (fields.keyword != nullptr) {
         before_operation_ = before(line, fields.operation);
         if (fields.label.empty())
-            (before_operation_->empty() ? flush_operations_ : indented_operations_) = true;
+            indented_lead_ += before_operation_->empty() ? -1 : 1;
     }
     return fields;
 }
@@ -142,12 +142,12 @@ Fields LineSplitter::split_statement(std::string_view line, Scanner scanner) con
         return first;
 
     const Fields second = operation_at(Scanner(first.rest));
-    const bool in_label_column = first.operation.data() == line.data() && !flush_operations_;
+    const bool in_label_column = first.operation.data() == line.data() && indented_lead_ >= 0;
     bool labelled = false;
     if (first.keyword != nullptr && second.keyword != nullptr)
         labelled = opens_with_label(line, first, second);
     else if (first.keyword != nullptr)
-        labelled = in_label_column && indented_operations_ && first.keyword->wants == Wants::operand &&
+        labelled = in_label_column && indented_lead_ > 0 && first.keyword->wants == Wants::operand &&
                    second.operation.empty();
     else if (second.keyword != nullptr || second.operation.empty())
         labelled = second.keyword != nullptr || in_label_column;
@@ -166,12 +166,12 @@ bool LineSplitter::opens_with_label(std::string_view line, const Fields& first, 
 
 std::optional<bool> LineSplitter::label_by_layout(std::string_view line, const Fields& first,
                                                   const Fields& second) const {
-    if (!before_operation_ || flush_operations_)
+    if (!before_operation_ || indented_lead_ < 0)
         return std::nullopt;
     const std::size_t operation_column = width_of(*before_operation_);
     const std::size_t first_column = width_of(before(line, first.operation));
     if (first_column == 0)
-        return indented_operations_ ? std::optional(true) : std::nullopt;
+        return indented_lead_ > 0 ? std::optional(true) : std::nullopt;
     // One leading blank is what free-form files give to labels and operations alike.
     if (first_column == operation_column && first_column > 1)
         return false;

@@ -39,9 +39,8 @@ private:
 
     /// The previous statement's line up to its operation, which shows where this file keeps operations.
     std::optional<std::string_view> before_operation_;
-    /// Whether statements without a label have started in column 1 or later, so far.
-    bool flush_operations_ = false;
-    bool indented_operations_ = false;
+    /// Of the statements without a label so far, how many more were indented than started in column 1.
+    std::int32_t indented_lead_ = 0;
 };
 
 } // namespace sicxe::assembler

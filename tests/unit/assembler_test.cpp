@@ -181,6 +181,7 @@ TEST_CASE("labels may be spelled like registers, operations and directives", "[a
         {"START LDA #1\n J START\nCLEAR CLEAR X\nENTRY J ENTRY", "0100013F2FFAB4103F2FFD"},
         {"        JEQ     WORD    is it one\nWORD    WORD    1", "332000000001"},
         {" J LIST\nLIST\n RSUB", "3F20004F0000"},
+        {" J L\n J L\nNOBASE\nL\n RSUB", "3F20033F20004F0000"},
         {"N\n EQU 5\n LDA #N", "010005"},
         {" RSUB\nP WORD P", "4F0000000003"},
         {"low WORD 1\nLOW WORD low,LOW", "000001000000000003"},
@@ -207,7 +208,7 @@ TEST_CASE("each mistake gets one error, with its fix", "[assembler]") {
         {" LDA #-1", 2, {"LDA =-1"}},
         {" +LDA #-1", 2, {"LDA =-1"}},
         {" +LDA #0x100000", 2, {"LDA =0x100000"}},
-        {" LDA V,X\n RESB 2048\nV RESB 1", 2, {"+LDA V,X", "BASE"}},
+        {" LDA V,X\n RESB 2048\nV RESB 1", 2, {"+LDA V,X", "BASE", "--sic"}},
         {"V RESB 3000\n BASE 0\n LDA V", 4, {"out of reach"}},
         {"V RESB 3000\n BASE V\n NOBASE\n LDA V", 5, {"out of reach"}},
         {" LDA =1\n RESB 3000", 2, {"LTORG"}},
@@ -301,6 +302,7 @@ TEST_CASE("END's operand may be in any section, or external", "[assembler]") {
     CHECK(clean(sections + "B").section(1).transfer == 0U);
     CHECK(!clean(sections + "B").section(0).transfer);
     CHECK(clean(sections + "E").assembly.records.ends_with("E\nENTRY E\n"));
+    CHECK(contains(assembled("P START 3 * 1000\n END\n").messages, "not an expression"));
     CHECK(contains(assembled(sections + "F+99").messages, "not a place in the program"));
 }
 
