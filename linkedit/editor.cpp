@@ -5,6 +5,7 @@
 #include "linkedit/link/step.hpp"
 #include "linkedit/output/formats.hpp"
 #include "linkedit/output/outputs.hpp"
+#include "linkedit/report/reports.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -16,13 +17,14 @@ class Editor {
 public:
     Editor(const EditorOptions& options, OutputGuard& guard, Diagnostics& diagnostics)
         : options_(options), diagnostics_(diagnostics), libraries_(options.link.search_folders, guard),
-          context_{options.link, libraries_, guard, diagnostics}, outputs_(guard) {}
+          context_{options.link, libraries_, guard, diagnostics}, outputs_(guard), reports_(options) {}
 
     std::optional<InputFile> run() {
         if (options_.assembles_only)
             assemble_only();
         else
             link_inputs(read_inputs(options_, context_.guard, diagnostics_));
+        reports_.add_to(outputs_, diagnostics_);
         diagnostics_.stop_on_errors();
         write_outputs();
         return std::move(module_to_run_);
@@ -85,9 +87,9 @@ private:
                 attempt({}, [&] { step->add(std::get<LibraryInput>(taken)); });
         }
         const bool has_program = step->has_program();
-        const Program program = finish(step);
+        Program program = finish(step);
         if (has_program || !has_maintained_ || options_.runs)
-            write_program(program, edits_in_place);
+            write_program(std::move(program), edits_in_place);
         else if (!options_.output.empty())
             diagnostics_.warning({}, formatted("{} is not written, because no section is left after the last step", options_.output));
     }
@@ -138,19 +140,22 @@ private:
         return program;
     }
 
-    void store(const Directive& directive, const Program& program) {
+    void store(const Directive& directive, Program program) {
         LinkOptions partial = options_.link;
         partial.partial = true;
-        const Link link = link_program(program, {partial, libraries_, context_.guard, diagnostics_});
+        Link link = link_program(program, {partial, libraries_, context_.guard, diagnostics_});
         store_member(directive, link, options_.link.partial, libraries_);
+        const DirectiveOperand& member = directive.operands[0];
+        reports_.note_link(std::move(program), std::move(link), member_title(member.name, member.inner[0]));
     }
 
-    void write_program(const Program& program, bool edits_in_place) {
+    void write_program(Program program, bool edits_in_place) {
         const std::string path = options_.output_path();
         if (options_.format == OutputFormat::lib)
             return store_sections(program, libraries_.to_change(path), context_);
-        const Link link = link_program(program, context_);
+        Link link = link_program(program, context_);
         Bytes contents = encode_output(link, options_.format, options_.link.partial, diagnostics_);
+        reports_.note_link(std::move(program), std::move(link), path);
         const bool in_place = edits_in_place && options_.format == OutputFormat::lm;
         if (options_.runs)
             module_to_run_ = memory_file(path, std::move(contents));
@@ -185,6 +190,7 @@ private:
     Libraries libraries_;
     LinkContext context_;
     Outputs outputs_;
+    Reports reports_;
     std::optional<InputFile> module_to_run_;
     bool has_maintained_ = false;
 };

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "linkedit/report/report.hpp"
+
+namespace sicxe {
+
+/// For --explain: the two passes of the textbook's linking loader, with every number that they compute.
+std::string explain_link(const Report& report);
+
+} // namespace sicxe

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "linkedit/report/report.hpp"
+
+namespace sicxe {
+
+/// docs/reports.md lists the keys.
+std::string json_map(const Report& report);
+
+} // namespace sicxe

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "linkedit/report/report.hpp"
+
+#include <functional>
+
+namespace sicxe {
+
+std::string text_map(const Report& report);
+
+/// "000000 to 0FFF00, because ...".
+std::string describe_load_addresses(const ModuleHeader& header, std::string_view reason);
+
+/// Draws each segment below its parent. Empty without overlays. `contents_of` gives a segment's last column.
+std::string overlay_tree(std::span<const Report::Overlay> segments,
+                         const std::function<std::string(const Report::Overlay&)>& contents_of);
+
+} // namespace sicxe
