@@ -247,7 +247,7 @@ private:
     }
 
     Failure mistake(std::string message) const {
-        Diagnostic diagnostic{Severity::error, {}, std::move(message)};
+        Diagnostic diagnostic = Failure({}, std::move(message)).diagnostic();
         return Failure(diagnostic.show(text_, trimmed(rest_).substr(0, 1)));
     }
 

@@ -11,12 +11,10 @@ namespace {
 constexpr std::size_t calls_shown = 8;
 
 Diagnostic cause_of(const Ending& ending, const Machine& machine) {
-    if (ending.outcome == Outcome::limit)
-        return {
-            Severity::error, {}, formatted("stopped at the limit of {}", counted(machine.steps(), "step"))};
-    if (ending.outcome == Outcome::interrupted)
-        return {Severity::error, {}, formatted("interrupted after {}", counted(machine.steps(), "step"))};
-    return ending.cause;
+    if (ending.outcome == Outcome::fault)
+        return ending.cause;
+    const char* how = ending.outcome == Outcome::limit ? "stopped at the limit of" : "interrupted after";
+    return Failure({}, formatted("{} {}", how, counted(machine.steps(), "step"))).diagnostic();
 }
 
 /// A program that runs off its end is in no section, but the one that it fell from is the news.

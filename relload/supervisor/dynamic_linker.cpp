@@ -15,13 +15,16 @@ const Export* export_of(const LoadModule& module, const std::string& name) {
     return found != exports.end() && found->name == name ? &*found : nullptr;
 }
 
-Failure missing_export(const LoadModule& module, const std::string& name, const std::string& searched) {
+Failure with_folders(const Failure& failure, std::span<const std::string> folders) {
+    Diagnostic diagnostic = failure.diagnostic();
+    return Failure(diagnostic.note(looked_in(folders)));
+}
+
+Failure missing_export(const LoadModule& module, const std::string& name) {
     NearSpelling spelling(name);
     for (const Export& other : module.run_time.exports)
         spelling.offer(other.name);
-    Diagnostic error{
-        Severity::error, {}, formatted("shared module {} does not define {}", module.name, name)};
-    return Failure(error.note(spelling.hint()).note(searched));
+    return {{}, formatted("shared module {} does not define {}", module.name, name), spelling.hint()};
 }
 
 std::string file_name_for(const std::string& name) {
@@ -171,19 +174,18 @@ void DynamicLinker::agree_on_floats(const LoadModule& module) {
         machine_.set_float_format(*wanted);
         return;
     }
-    Diagnostic error{Severity::error,
-                     {},
-                     formatted("shared module {} has {} floats, but the program uses {} floats", module.name,
-                               name_of(*wanted), name_of(said.value_or(FloatFormat::book)))};
-    error.note(said ? "link both with the same --floats"
-                    : formatted("run with --floats {}", name_of(*wanted)));
-    throw Failure(error.note(looked_in(folders_)));
+    const std::string message =
+        formatted("shared module {} has {} floats, but the program uses {} floats", module.name,
+                  name_of(*wanted), name_of(said.value_or(FloatFormat::book)));
+    const std::string fix =
+        said ? "link both with the same --floats" : formatted("run with --floats {}", name_of(*wanted));
+    throw with_folders(Failure({}, message, fix), folders_);
 }
 
 Address DynamicLinker::address_in(SharedModule& shared, const std::string& symbol) {
     const Export* exported = export_of(shared.module, symbol);
     if (exported == nullptr)
-        throw missing_export(shared.module, symbol, looked_in(folders_));
+        throw with_folders(missing_export(shared.module, symbol), folders_);
     if (shared.loaded == nullptr)
         place(shared);
     return shared.loaded->base + exported->offset;
