@@ -26,35 +26,22 @@ Session::Session(Program program, RunOptions options, OutputGuard& guard)
 }
 
 void Session::attach_devices() {
-    if (!guard_at_start_)
-        guard_at_start_ = guard_;
-    devices_->guard_files(hooks_.before_reading, [this](const std::string& path) {
-        guard_.claim(path);
-        device_outputs_.push_back(path);
-    });
-    if (options_.debug)
-        devices_->keep_history();
-    if (make_source_)
-        devices_->replace_standard_input(make_source_());
-    // Inputs first: if one is missing, no output has been emptied.
-    for (const DeviceFile& file : options_.reads)
-        devices_->attach_input(file.device, file.path);
-    for (const DeviceFile& file : options_.writes)
-        devices_->attach_output(file.device, file.path);
+    guard_at_start_ = guard_;
+    attach(*devices_);
 }
 
 void Session::replace_standard_input(std::function<Devices::Source()> make_source) {
     make_source_ = std::move(make_source);
 }
 
-void Session::reload() {
+void Session::restart() {
     flush();
-    auto fresh = std::make_unique<Devices>();
-    load(*fresh);
-    // The old devices have nothing left to write, so destroying them is all the closing that they need.
-    devices_ = std::move(fresh);
-    guard_ = guard_at_start_.value_or(guard_);
+    guard_ = guard_at_start_;
     device_outputs_.clear();
+    auto fresh = std::make_unique<Devices>();
+    attach(*fresh);
+    load(*fresh);
+    devices_ = std::move(fresh);
 }
 
 void Session::rewind() {
@@ -91,6 +78,22 @@ Sources& Session::sources() {
         sources_.emplace(std::move(folders));
     }
     return *sources_;
+}
+
+void Session::attach(Devices& devices) {
+    devices.guard_files(hooks_.before_reading, [this](const std::string& path) {
+        guard_.claim(path);
+        device_outputs_.push_back(path);
+    });
+    if (options_.debug)
+        devices.keep_history();
+    if (make_source_)
+        devices.replace_standard_input(make_source_());
+    // Inputs first: if one is missing, no output has been emptied.
+    for (const DeviceFile& file : options_.reads)
+        devices.attach_input(file.device, file.path);
+    for (const DeviceFile& file : options_.writes)
+        devices.attach_output(file.device, file.path);
 }
 
 void Session::load(Devices& devices) {

@@ -21,8 +21,8 @@ public:
     /// Each new set of devices reads standard input from what `make_source` gives.
     void replace_standard_input(std::function<Devices::Source()> make_source);
 
-    /// Loads the program again, with the options as they are now and new devices, not yet attached.
-    void reload();
+    /// Loads the program again, with new devices and the options as they are now. Throws Failure.
+    void restart();
 
     /// Loads the program again for a replay: the devices repeat their input and hold back repeated output.
     /// It turns tracing off.
@@ -42,7 +42,7 @@ public:
     InterruptFlag& interrupts() { return interrupts_; }
     Sources& sources();
 
-    // These are new after a reload or a rewind.
+    // These are new after a restart or a rewind.
     Process& process() { return loaded_->process; }
     Machine& machine() { return loaded_->process.machine(); }
     Symbols& symbols() { return loaded_->symbols; }
@@ -57,13 +57,14 @@ private:
         std::optional<Profile> profile;
     };
 
+    void attach(Devices& devices);
     void load(Devices& devices);
 
     Program program_;
     RunOptions options_;
     OutputGuard& guard_;
     /// As it was before any device claimed a file.
-    std::optional<OutputGuard> guard_at_start_;
+    OutputGuard guard_at_start_;
     std::vector<std::string> device_outputs_;
     std::function<Devices::Source()> make_source_;
     InterruptFlag& interrupts_;

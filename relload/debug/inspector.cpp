@@ -234,8 +234,8 @@ std::string Inspector::instruction_line(Address& address) {
     append_hex(bytes, machine.memory().subspan(address, std::min(length, bytes_shown)));
     const auto base = is_next ? std::optional(machine.registers()[Register::B]) : std::nullopt;
     const std::string meaning = instruction ? session_.symbols().instruction_text(place, *instruction, base)
-                                : is_data   ? formatted(" ({} of data)", counted(length, "byte"))
-                                            : " (no instruction)";
+                                : is_data   ? formatted("({} of data)", counted(length, "byte"))
+                                            : "(no instruction)";
     address += length;
     return formatted("{:2} {:24}  {:8}  {}", is_next ? "=>" : "", labelled_address(place, session_.symbols()),
                      bytes, meaning);

@@ -118,7 +118,11 @@ std::uint32_t Place::extent() const {
     const SourceLine* source = line();
     if (source == nullptr)
         return 0;
-    return (source == &section->lines.back() ? section->length : std::next(source)->offset) - offset;
+    // A line of several values has an entry for each.
+    const SourceLine* end = section->lines.data() + section->lines.size();
+    const SourceLine* next =
+        std::find_if(source, end, [&](const SourceLine& other) { return other.line != source->line; });
+    return (next == end ? section->length : next->offset) - offset;
 }
 
 Location Place::location() const {

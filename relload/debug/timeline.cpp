@@ -33,11 +33,10 @@ void Timeline::edit(Edit change) {
 }
 
 void Timeline::restart() {
-    session_.reload();
+    session_.restart();
     breakpoints_.forget_machine();
     edits_.clear();
     recent_.clear();
-    session_.attach_devices();
 }
 
 void Timeline::go_back_to(std::uint64_t moment) {
