@@ -7,6 +7,6 @@ target_link_libraries(sicxe_tests PRIVATE sicxe_linkedit sicxe_relload Catch2::C
 target_compile_definitions(sicxe_tests PRIVATE SICXE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the tools, so optimizing them would only slow the build.
 target_compile_options(sicxe_tests PRIVATE -O0)
-add_dependencies(sicxe_tests linkedit relload)
+add_dependencies(sicxe_tests linkedit relload sicxe_libs)
 
 catch_discover_tests(sicxe_tests PROPERTIES TIMEOUT 120)
