@@ -169,6 +169,8 @@ std::optional<std::uint32_t> take_reference_number(std::string_view& token) {
 }
 
 std::optional<std::vector<ReferredName>> references_in_columns(std::string_view body) {
+    if (body.find('\t') != std::string_view::npos)
+        return std::nullopt;
     const std::size_t number_columns = is_digit(body.front()) ? count_columns : 0;
     std::vector<ReferredName> references;
     bool padded_in_front = false;
