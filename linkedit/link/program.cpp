@@ -1,6 +1,6 @@
 #include "linkedit/link/program.hpp"
 
-namespace sicxe {
+namespace sicxe::inline linkedit {
 
 void merge_floats(std::optional<FloatClaim>& known, const std::optional<FloatClaim>& claim, Diagnostics& diagnostics) {
     if (!known)
@@ -19,4 +19,4 @@ EditorTables read_editable_tables(const LoadModule& module) {
     return read_tables(module);
 }
 
-} // namespace sicxe
+} // namespace sicxe::inline linkedit

@@ -5,7 +5,7 @@
 #include "linkedit/input/inputs.hpp"
 #include "linkedit/library/libraries.hpp"
 
-namespace sicxe {
+namespace sicxe::inline linkedit {
 
 /// A name as a directive gave it.
 struct NameAt {
@@ -92,4 +92,4 @@ void merge_floats(std::optional<FloatClaim>& known, const std::optional<FloatCla
 /// Like read_tables, but a stripped module is a Failure.
 EditorTables read_editable_tables(const LoadModule& module);
 
-} // namespace sicxe
+} // namespace sicxe::inline linkedit

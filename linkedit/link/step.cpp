@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace sicxe {
+namespace sicxe::inline linkedit {
 namespace {
 
 std::vector<SegmentDeclaration> segments_of(const LoadModule& module, const EditorTables& tables, const Location& location) {
@@ -182,4 +182,4 @@ Program Step::finish() && {
     return std::move(program_);
 }
 
-} // namespace sicxe
+} // namespace sicxe::inline linkedit
