@@ -7,6 +7,8 @@
 #include "relload/report/json_report.hpp"
 #include "relload/report/machine_state.hpp"
 
+#include <set>
+
 namespace sicxe {
 namespace {
 
@@ -47,18 +49,25 @@ void guard_shared_modules(const Program& program, const RunOptions& options, Out
             guard.add_input(*path);
 }
 
+/// Throws Failure for a path that is refused, or that plainly cannot be written.
+void claim_output(const std::string& path, OutputGuard& guard) {
+    guard.claim(path);
+    const auto status = system::status_of(path);
+    if (const std::string folder = folder_of(path); !status && !folder.empty() && !system::status_of(folder))
+        throw Failure({path}, formatted("cannot write: there is no folder {}", folder));
+    if (status && status->kind == system::FileKind::directory)
+        throw Failure({path}, "cannot write: it is a directory");
+    if (status && status->kind == system::FileKind::regular && !system::is_device_name(path))
+        system::require_writable(path);
+}
+
 /// On a copy of the guard: the real claims are made as each file is written, when more inputs may be known.
 void check_outputs(const RunOptions& options, OutputGuard guard) {
-    for (const std::string& path : {options.report, options.core}) {
-        if (path.empty())
-            continue;
-        guard.claim(path);
-        const std::string folder = folder_of(path);
-        if (!folder.empty() && !system::status_of(folder))
-            throw Failure({path}, formatted("cannot write: there is no folder {}", folder));
-    }
+    for (const std::string& path : {options.report, options.core})
+        if (!path.empty())
+            claim_output(path, guard);
     for (const DeviceFile& file : options.writes)
-        guard.claim(file.path);
+        claim_output(file.path, guard);
 }
 
 void check_ranges(Session& session) {
@@ -81,7 +90,7 @@ bool attempt(Diagnostics& diagnostics, Work work) {
 }
 
 void write_output(const std::string& path, ByteView contents, OutputGuard& guard) {
-    guard.claim(path);
+    claim_output(path, guard);
     write_file(path, contents);
 }
 
@@ -152,8 +161,7 @@ int refuse(const RunOptions& options, std::string_view message, OutputGuard& gua
             write_output(options.report, bytes_of(json_refusal(message)), guard);
     } catch (const Failure& failure) {
         // The report's own path may be why the run was refused, which has been said.
-        if (diagnostics.text().find(to_string(failure.diagnostic().location) + ": error") ==
-            std::string::npos)
+        if (failure.what() != message)
             diagnostics.report(failure);
     }
     return exit_status::refused;
@@ -196,6 +204,14 @@ int run_program(const RunOptions& options, const std::function<Program()>& open,
     return run_session(*session, console ? &*console : nullptr, guard, diagnostics);
 }
 
+/// A link finds shared modules beside its scripts, and its sources are wherever they were given.
+void add_input_folders(const CommandLine& line, std::vector<std::string>& folders) {
+    std::set<std::string> seen{""};
+    for (const Argument& argument : line.arguments)
+        if (argument.name.empty() && seen.insert(folder_of(argument.value)).second)
+            folders.push_back(folder_of(argument.value));
+}
+
 int run_line(const CommandLine& line, const RunOptions& options, const std::function<Program()>& open,
              OutputGuard& guard, Diagnostics& diagnostics) {
     guard_named_inputs(line, options, guard);
@@ -212,7 +228,9 @@ int link_and_run(const CommandLine& line, const std::function<InputFile()>& link
         const InputFile file = link();
         return Program{read_module(file), folder_of(file.name)};
     };
-    return run_line(line, read_run_options(line, Caller::linkedit), open, guard, diagnostics);
+    RunOptions options = read_run_options(line, Caller::linkedit);
+    add_input_folders(line, options.search_folders);
+    return run_line(line, options, open, guard, diagnostics);
 }
 
 int load_and_run(const CommandLine& line, OutputGuard& guard, Diagnostics& diagnostics) {

@@ -23,7 +23,8 @@ bool standard_error_takes_colour();
 bool is_terminal(int number);
 
 /// From now on Ctrl-C adds one to the counter that this returns, and ends a wait in read_unless_interrupted.
-/// If the counter is not set back to 0, the third ends the process.
+/// If the counter is not set back to 0, the third ends the process. A request to terminate, where the
+/// system has one, counts as Ctrl-C and leaves the process a few seconds.
 volatile std::sig_atomic_t& catch_interrupts();
 
 /// The same for every name of one file.

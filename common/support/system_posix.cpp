@@ -71,7 +71,9 @@ bool is_terminal(int number) {
 volatile std::sig_atomic_t& catch_interrupts() {
     static volatile std::sig_atomic_t count = 0;
     struct sigaction action {};
-    action.sa_handler = [](int) {
+    action.sa_handler = [](int signal) {
+        if (signal == SIGTERM)
+            ::alarm(3);
         // Not the second, because `timeout` sends its signal twice.
         count = count + 1;
         if (count == 3) {
@@ -80,6 +82,7 @@ volatile std::sig_atomic_t& catch_interrupts() {
         }
     };
     ::sigaction(SIGINT, &action, nullptr);
+    ::sigaction(SIGTERM, &action, nullptr);
     return count;
 }
 

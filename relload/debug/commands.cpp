@@ -232,7 +232,7 @@ void Commands::show_position(std::string_view heading) {
 
 void Commands::show_pause(const Pause& pause) {
     inspector_.select_frame(0);
-    host_.show_program_output();
+    host_.show_program_output(pause.reason == Reason::interrupted);
     if (const auto& ending = session_.process().ending(); ending && pause.reason == Reason::ended)
         return show_ending(*ending);
     std::string heading = pause.reason == Reason::interrupted ? "Interrupted at "

@@ -15,7 +15,7 @@ public:
         virtual void show(const Lines& lines) = 0;
         virtual void report(const Diagnostic& diagnostic) = 0;
         /// All that is still in buffers, and the end of its last line.
-        virtual void show_program_output() = 0;
+        virtual void show_program_output(bool interrupted) = 0;
         virtual void read_commands_from(const std::string& path) = 0;
         virtual void quit() = 0;
     };

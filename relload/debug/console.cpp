@@ -59,6 +59,8 @@ std::optional<std::string> read_line() {
 Console::Console(Session& session)
     : session_(session), debugger_(session), commands_(debugger_, *this),
       at_terminal_(system::is_terminal(0)) {
+    // Here Ctrl-C only returns to the prompt, which is not what a request to terminate means.
+    std::signal(SIGTERM, SIG_DFL);
     const std::string& path = session.options().command_file;
     if (!path.empty() && path != "-")
         script_ = read_file(path);
@@ -101,9 +103,10 @@ void Console::report(const Diagnostic& diagnostic) {
     diagnostics.flush();
 }
 
-void Console::show_program_output() {
+void Console::show_program_output(bool interrupted) {
     attempt([&] { session_.flush(); });
-    if (session_.devices().take_open_line())
+    // A terminal shows Ctrl-C as ^C, with no newline.
+    if (session_.devices().take_open_line() || (interrupted && at_terminal_))
         system::File::standard(2).write(bytes_of("\n"));
 }
 
@@ -138,7 +141,7 @@ void Console::read_terminal() {
         const auto line = editor.read();
         if (!line) {
             done_ = session_.interrupts() == 0;
-            system::File::standard(2).write(bytes_of(done_ ? "quit\n" : "\n"));
+            system::File::standard(2).write(bytes_of("\n"));
             continue;
         }
         const std::string command = trimmed(*line).empty() ? commands_.repetition() : *line;

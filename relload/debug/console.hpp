@@ -17,7 +17,7 @@ public:
 private:
     void show(const Lines& lines) override;
     void report(const Diagnostic& diagnostic) override;
-    void show_program_output() override;
+    void show_program_output(bool interrupted) override;
     void read_commands_from(const std::string& path) override;
     void quit() override { done_ = true; }
 

@@ -20,8 +20,12 @@ public:
         const std::span<const Call> calls = stack.calls().first(stack.calls().size() - inner);
         for (const Call& call : calls.last(std::min(calls.size(), outer_calls)))
             add(call.return_address);
-        for (std::uint32_t skip = 1; skip <= longest_skip && !calls.empty(); ++skip)
-            add(calls.back().return_address + skip);
+        if (calls.empty())
+            return;
+        // Arguments end where the routine itself begins, and traps inside that would only slow it.
+        const Call& call = calls.back();
+        for (std::uint32_t skip = 1; skip <= longest_skip && skip < call.target - call.return_address; ++skip)
+            add(call.return_address + skip);
     }
 
     ReturnTraps(const ReturnTraps&) = delete;

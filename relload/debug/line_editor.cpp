@@ -80,7 +80,7 @@ unsigned char LineEditor::State::complete(EditLine* editor, int /*key*/) {
 LineEditor::LineEditor(std::string prompt, Completer completer) {
     constexpr int remembered_lines = 1000;
     std::setlocale(LC_CTYPE, "");
-    state_.reset(new State{std::move(prompt), std::move(completer)});
+    state_ = std::make_unique<State>(State{std::move(prompt), std::move(completer)});
     HistEvent event;
     history(state_->past.get(), &event, H_SETSIZE, remembered_lines);
     history(state_->past.get(), &event, H_SETUNIQUE, 1);

@@ -90,6 +90,8 @@ Program open_program(const std::string& name, std::span<const std::string> searc
                      Diagnostics& diagnostics) {
     if (const auto member = as_member_name(name))
         return open_member(*member, search_folders, guard);
+    if (name != "-" && !system::status_of(name) && system::status_of(name + ".lm"))
+        throw Failure({name}, "there is no such file", formatted("did you mean {}.lm?", name));
     const InputFile file = read_file(name);
     guard.add_input(file);
     const bool has_folder = file.identity && name != "/dev/stdin" && !system::is_device_name(name);

@@ -17,6 +17,7 @@ void OverlayManager::load_path(LoadedModule& loaded, const OverlayEntry& entry) 
     SegmentNumber kept = entry.segment;
     for (; !loaded.is_resident(kept); kept = segments[kept].parent)
         wanted.push_back(kept);
+    std::reverse(wanted.begin(), wanted.end());
 
     // All that can fail comes first, so a fault shows memory as the call found it.
     const auto first_evicted = std::find(loaded.resident.begin(), loaded.resident.end(), kept) + 1;
@@ -27,12 +28,12 @@ void OverlayManager::load_path(LoadedModule& loaded, const OverlayEntry& entry) 
 
     while (loaded.resident.back() != kept)
         evict_last(loaded);
-    for (auto number = wanted.rbegin(); number != wanted.rend(); ++number) {
-        loader_.load_segment(loaded, *number);
+    for (const SegmentNumber number : wanted) {
+        loader_.load_segment(loaded, number);
         if (hooks_.notice)
-            hooks_.notice(formatted("load segment {} at {:06X} for {}", segments[*number].name,
-                                    loaded.base + segments[*number].offset, entry.name));
-        linker_.add_terms(loaded, *number);
+            hooks_.notice(formatted("load segment {} at {:06X} for {}", segments[number].name,
+                                    loaded.base + segments[number].offset, entry.name));
+        linker_.add_terms(loaded, number);
     }
 }
 
