@@ -1,0 +1,4 @@
+DOUBLE  START   0
+        ADDR    A,A
+        RSUB
+        END

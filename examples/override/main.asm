@@ -1,0 +1,8 @@
+MAIN    START   0
+        EXTREF  SQRT,PUTINT,PUTNL
+FIRST   LDA     #99
+        +JSUB   SQRT
+        +JSUB   PUTINT
+        +JSUB   PUTNL
+HALT    J       HALT
+        END     FIRST

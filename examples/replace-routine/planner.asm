@@ -1,0 +1,5 @@
+PLANNER START   0
+        EXTREF  PROJECT
+FIRST   +JSUB   PROJECT
+HALT    J       HALT
+        END     FIRST
