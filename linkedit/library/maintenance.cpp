@@ -15,6 +15,7 @@ void put(OpenLibrary& library, const std::string& name, const Link& link) {
         for (const Symbol& symbol : link.symbols.all())
             if (link.selection.sections[symbol.section].search_group == 0)
                 definitions.emplace_back(symbol.name);
+    std::sort(definitions.begin(), definitions.end());
     library.put(name, encode_module(link.module), std::move(definitions));
 }
 

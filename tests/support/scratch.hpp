@@ -12,6 +12,11 @@ namespace sicxe::test {
 
 using Words = std::vector<std::string>;
 
+inline Words operator+(Words left, const Words& right) {
+    left.insert(left.end(), right.begin(), right.end());
+    return left;
+}
+
 struct Outcome {
     int status = 0;
     std::string output;
