@@ -40,12 +40,13 @@ public:
         forgotten_ += size_;
     }
 
+    bool returns_to(Address target) const { return size_ != 0 && innermost().return_address == target; }
+
     /// RSUB always ends a call, wherever it goes.
     void note_return(Address target) {
         if (size_ == 0)
             forgotten_ -= forgotten_ != 0 ? 1 : 0;
-        else if (innermost().return_address == target || skips_arguments(target) ||
-                 !unwind_to(target, return_reach))
+        else if (returns_to(target) || skips_arguments(target) || !unwind_to(target, return_reach))
             --size_;
     }
 

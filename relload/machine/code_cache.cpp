@@ -14,7 +14,7 @@ constexpr std::size_t most_slots = std::size_t{1} << 19;
 constexpr std::uint64_t steps_to_pay_for_slot = 4096;
 
 bool never_falls_through(Opcode opcode) {
-    return opcode == Opcode::J || opcode == Opcode::JSUB || opcode == Opcode::RSUB;
+    return opcode == Opcode::J || opcode == Opcode::RSUB;
 }
 
 void link(Slot& slot, Slot* target, int steps) {
@@ -51,7 +51,7 @@ void fuse(std::span<Slot> run) {
 
 Slot* CodeCache::entry(Address address) {
     make_room();
-    return address < memory_size ? translate(address) : nullptr;
+    return translate(address);
 }
 
 /// Leaves room for two runs: the one that is entered, and one that repair() links to.
@@ -69,7 +69,7 @@ Slot* CodeCache::translate(Address address) {
     const std::size_t start = slots_.size();
     std::uint8_t position = 0;
     bool goes_on = true;
-    while (goes_on && position < longest_run && address < memory_size && core_.slot_at(address) == nullptr) {
+    while (goes_on && position < longest_run && core_.slot_at(address) == nullptr) {
         const auto instruction = fetch_for_slot(core_, address);
         if (!instruction)
             break;
@@ -108,6 +108,9 @@ bool CodeCache::append_instruction(const Instruction& instruction, Address addre
     Slot* guard = is_patched ? &append(Form::guard, address, position) : nullptr;
     Slot& slot = append(Form::resume, address, position);
     if (guard != nullptr) {
+        if (!variants_)
+            variants_ = std::make_unique<Variants>();
+        core_.variants = variants_.get();
         fill_guarded_slot(guard, instruction, core_);
     } else {
         fill_slot(slot, instruction, core_);
@@ -121,7 +124,7 @@ bool CodeCache::append_instruction(const Instruction& instruction, Address addre
 }
 
 void CodeCache::end_run(Address address, std::uint8_t position) {
-    Slot* next = address < memory_size ? core_.slot_at(address) : nullptr;
+    Slot* next = core_.slot_at(address);
     Slot& slot = append(next != nullptr ? Form::follow : Form::resume, address, position);
     if (next != nullptr)
         link(slot, next, 0);
@@ -191,6 +194,9 @@ void CodeCache::clear() {
         }
     }
     slots_.clear();
+    core_.return_slots.fill(nullptr);
+    if (variants_)
+        *variants_ = {};
     stale_slots_ = 0;
 }
 

@@ -48,6 +48,7 @@ private:
     /// Never grows past its capacity, because slots point at each other.
     std::vector<Slot> slots_;
     std::vector<std::unique_ptr<SlotPage>> pages_;
+    std::unique_ptr<Variants> variants_;
     std::size_t stale_slots_ = 0;
     std::uint64_t steps_when_tidy_ = 0;
 };

@@ -16,4 +16,25 @@ void AddressSet::assign(Address address, std::uint32_t length, bool value) {
                 value ? std::uint8_t{0xFF} : std::uint8_t{0});
 }
 
+void Core::set_loaded(Address address, std::uint32_t length, bool is_loaded) {
+    loaded.assign(address, length, is_loaded);
+    loaded_end = std::max(loaded_end, address + length);
+    if (constants == Constants::marked && is_loaded)
+        add_marks(address, length, mark::constant);
+    else if (constants == Constants::marked)
+        remove_marks(address, length, mark::constant);
+}
+
+void Core::set_constants(Constants state) {
+    if (constants == Constants::marked)
+        remove_marks(0, loaded_end, mark::constant);
+    constants = state;
+    for (Address address = 0; state == Constants::marked && address < loaded_end; ++address) {
+        if (loaded.bits[address / 8] == 0)
+            address |= 7;
+        else if (loaded.has(address))
+            marks[address] |= mark::constant;
+    }
+}
+
 } // namespace sicxe

@@ -49,11 +49,6 @@ struct Comparison {
 struct AddressSet {
     bool has(Address address) const { return (bits[address / 8] >> address % 8 & 1) != 0; }
 
-    SICXE_INLINE bool has_any_of_float(Address address) const {
-        return (boost::endian::load_little_u16(&bits[address / 8]) >> address % 8 &
-                ((1 << float_size) - 1)) != 0;
-    }
-
     void assign(Address address, std::uint32_t length, bool value);
 
     std::array<std::uint8_t, memory_size / 8 + 1> bits;
@@ -67,9 +62,15 @@ inline constexpr std::uint8_t watched = 2;
 /// The program has stored over an instruction here, and may well again.
 inline constexpr std::uint8_t patched = 4;
 inline constexpr std::uint8_t trap = 8;
+/// Loaded and not overwritten by STF since, while nobody has stated the float format.
+inline constexpr std::uint8_t constant = 16;
 } // namespace mark
 
+/// Marking constants touches a byte for each byte of text, so it waits for the first float operand.
+enum class Constants : std::uint8_t { not_yet_marked, marked, format_is_stated };
+
 struct Slot;
+struct Variants;
 
 /// Where the code cache has the instructions that start in one page of memory.
 struct SlotPage {
@@ -96,18 +97,27 @@ struct Core {
         memory[address + 2] = static_cast<std::uint8_t>(unsigned_value(word));
     }
 
-    SICXE_INLINE FloatBits read_float(std::size_t address) const {
-        return FloatBits{boost::endian::load_big_u32(&memory[address])} << 16 |
-               boost::endian::load_big_u16(&memory[address + 4]);
+    SICXE_INLINE floats::Halves read_float(std::size_t address) const {
+        return {boost::endian::load_big_u32(&memory[address]),
+                boost::endian::load_big_u16(&memory[address + 4])};
     }
 
-    SICXE_INLINE void write_float(std::size_t address, FloatBits bits) {
-        boost::endian::store_big_u32(&memory[address], static_cast<std::uint32_t>(bits >> 16));
-        boost::endian::store_big_u16(&memory[address + 4], static_cast<std::uint16_t>(bits));
+    SICXE_INLINE void write_float(std::size_t address, floats::Halves halves) {
+        boost::endian::store_big_u32(&memory[address], halves.top);
+        boost::endian::store_big_u16(&memory[address + 4], halves.bottom);
+    }
+
+    /// Whether a byte, word or float has any of these marks on it.
+    SICXE_INLINE bool has_marks(std::size_t address, std::uint32_t size, std::uint8_t wanted) const {
+        if (size == float_size)
+            return (boost::endian::load_little_u64(&marks[address]) & 0x010101010101U * wanted) != 0;
+        if (size == word_size)
+            return (boost::endian::load_little_u32(&marks[address]) & 0x010101U * wanted) != 0;
+        return (marks[address] & wanted) != 0;
     }
 
     SICXE_INLINE Slot* slot_at(Address address) const {
-        const SlotPage* page = pages[address / SlotPage::size];
+        const SlotPage* page = address < memory_size ? pages[address / SlotPage::size] : nullptr;
         return page != nullptr ? page->slots[address % SlotPage::size] : nullptr;
     }
 
@@ -121,10 +131,8 @@ struct Core {
             byte &= static_cast<std::uint8_t>(~removed);
     }
 
-    /// Whether a float here came with the program, in a format that nobody has stated.
-    SICXE_INLINE bool holds_unknown_float(Address address) const {
-        return !float_format_is_stated && constants.has_any_of_float(address);
-    }
+    void set_loaded(Address address, std::uint32_t length, bool is_loaded);
+    void set_constants(Constants state);
 
     // The registers, while instructions run. The fast run holds A, X and F in host registers meanwhile.
     std::array<Word, 6> words;
@@ -135,15 +143,19 @@ struct Core {
 
     Devices* devices;
     FloatFormat float_format;
-    bool float_format_is_stated;
+    Constants constants;
+    /// Nothing at or past it has been loaded.
+    Address loaded_end;
+
+    /// By depth of call, the slot after the latest JSUB, or null. It spares RSUB the wait for a look-up.
+    std::array<Slot*, 64> return_slots;
+    Variants* variants;
     bool has_stored_book_float;
 
     std::array<SlotPage*, memory_size / SlotPage::size> pages;
     std::array<std::uint8_t, memory_size + margin> memory;
     std::array<std::uint8_t, memory_size + margin> marks;
     AddressSet loaded;
-    /// Loaded, and not overwritten by STF since. Kept only until the float format is stated.
-    AddressSet constants;
     CallStack calls;
 };
 

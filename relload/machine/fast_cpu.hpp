@@ -7,13 +7,13 @@
 
 namespace sicxe {
 
-/// Finds the slot for a jump to any address, and takes the cost from `fuel`. Null if it cannot go there.
-SICXE_INLINE Slot* enter(const Core& core, Address address, std::int64_t position, std::int64_t& fuel) {
-    Slot* target = address < memory_size ? core.slot_at(address) : nullptr;
-    if (target == nullptr || fuel + target->position < position)
-        return nullptr;
+/// Takes the cost of going from `position` in one run to `target`. False if there is none or fuel has run
+/// out.
+SICXE_INLINE bool pay_for(const Slot* target, std::int64_t position, std::int64_t& fuel) {
+    if (target == nullptr)
+        return false;
     fuel += target->position - position;
-    return target;
+    return fuel >= 0;
 }
 
 /// Only its members' values exist once a handler is compiled.
@@ -102,16 +102,29 @@ struct FastCpu {
     }
 
     SICXE_INLINE bool admit_store(Address address, std::uint32_t size) const {
-        constexpr std::uint64_t in_each_byte = 0x010101010101 * (mark::code | mark::watched);
-        const std::uint8_t* marks = &shared.marks[address];
-        if (size == float_size)
-            return (boost::endian::load_little_u64(marks) & in_each_byte) == 0;
-        if (size == word_size)
-            return (boost::endian::load_little_u32(marks) & in_each_byte >> 24) == 0;
-        return (*marks & in_each_byte) == 0;
+        return !shared.has_marks(address, size,
+                                 mark::code | mark::watched | (size == float_size ? mark::constant : 0));
     }
 
-    SICXE_INLINE bool admit_call() const { return !shared.calls.is_full(); }
+    SICXE_INLINE Slot*& return_slot(std::size_t depth) {
+        return shared.return_slots[depth % shared.return_slots.size()];
+    }
+
+    SICXE_INLINE bool admit_call() {
+        if (shared.calls.is_full())
+            return false;
+        return_slot(shared.calls.calls().size()) = slot + 1;
+        return true;
+    }
+
+    /// Null unless `target` is where the innermost call was to return.
+    SICXE_INLINE Slot* expected_return(Address target) {
+        if (!shared.calls.returns_to(target))
+            return nullptr;
+        Slot* expected = return_slot(shared.calls.calls().size() - 1);
+        return expected != nullptr && expected->address == target ? expected : nullptr;
+    }
+
     SICXE_INLINE static constexpr bool is_computed_jump() {
         return mode != Mode::direct && mode != Mode::unlinked;
     }
@@ -119,14 +132,12 @@ struct FastCpu {
     /// A jump to itself is never linked and never entered, so the stepper sees each end of a run.
     SICXE_INLINE bool go_to(Address target) {
         if constexpr (is_linked_jump(form)) {
-            if (fuel < slot->cost)
-                return false;
             fuel -= slot->cost;
             jump_target = slot->target;
-            jumped = true;
+            jumped = fuel >= 0;
         } else if (target != slot->address) {
-            jump_target = enter(shared, target, slot->position + 1, fuel);
-            jumped = jump_target != nullptr;
+            jump_target = form == usual_return ? expected_return(target) : shared.slot_at(target);
+            jumped = pay_for(jump_target, slot->position + 1, fuel);
         }
         return jumped;
     }

@@ -22,17 +22,21 @@ SICXE_INLINE Slot* dispatch(Slot* slot, Core& core, Word a, Word x, std::int64_t
 }
 
 template <Sequence sequence>
+[[gnu::noinline]] Slot* handle(Slot* slot, Core& core, Word a, Word x, std::int64_t fuel, double f);
+
+template <Sequence sequence>
 SICXE_INLINE Slot* perform(Slot* slot, Core& core, Word a, Word x, std::int64_t fuel, double f) {
     if constexpr (sequence == 0) {
         return dispatch(slot, core, a, x, fuel, f);
     } else {
-        constexpr auto form = static_cast<Form>((sequence & 0xFFFF) - 1);
+        constexpr auto form = static_cast<Form>(sequence % (1U << bits_per_form) - 1);
         FastCpu<form> cpu{slot, core, a, x, fuel, f};
         if (!meaning::execute<opcode_of(form)>(cpu)) [[unlikely]]
-            return leave(slot, core, a, x, fuel, f);
+            return form == usual_return ? handle<extended(0, 0, any_return)>(slot, core, a, x, fuel, f)
+                                        : leave(slot, core, a, x, fuel, f);
         if (cpu.jumped)
             return dispatch(cpu.jump_target, core, a, x, cpu.fuel, f);
-        return perform<(sequence >> 16)>(slot + 1, core, cpu.a, cpu.x, fuel, cpu.float_register);
+        return perform<(sequence >> bits_per_form)>(slot + 1, core, cpu.a, cpu.x, fuel, cpu.float_register);
     }
 }
 
@@ -44,8 +48,10 @@ Slot* handle(Slot* slot, Core& core, Word a, Word x, std::int64_t fuel, double f
 // The slots that are not instructions
 
 Slot* resume(Slot* slot, Core& core, Word a, Word x, std::int64_t fuel, double f) {
-    Slot* target = enter(core, slot->address, slot->position, fuel);
-    return target != nullptr ? dispatch(target, core, a, x, fuel, f) : leave(slot, core, a, x, fuel, f);
+    Slot* target = core.slot_at(slot->address);
+    std::int64_t left = fuel;
+    return pay_for(target, slot->position, left) ? dispatch(target, core, a, x, left, f)
+                                                 : leave(slot, core, a, x, fuel, f);
 }
 
 Slot* follow(Slot* slot, Core& core, Word a, Word x, std::int64_t fuel, double f) {
@@ -58,17 +64,9 @@ Slot* count(Slot* slot, Core& core, Word a, Word x, std::int64_t fuel, double f)
     return dispatch(slot + 1, core, a, x, fuel, f);
 }
 
-/// The slots behind a guard were laid out for one length of instruction.
-[[gnu::noinline]] bool refill(Slot* guard, const Core& core) {
-    const auto instruction = fetch_for_slot(core, guard->address);
-    if (!instruction || instruction->length != guard->length)
-        return false;
-    fill_guarded_slot(guard, *instruction, core);
-    return true;
-}
-
 [[gnu::noinline]] Slot* decode_again(Slot* slot, Core& core, Word a, Word x, std::int64_t fuel, double f) {
-    return refill(slot, core) ? dispatch(slot + 1, core, a, x, fuel, f) : leave(slot, core, a, x, fuel, f);
+    return refill_guarded_slot(slot, core) ? dispatch(slot + 1, core, a, x, fuel, f)
+                                           : leave(slot, core, a, x, fuel, f);
 }
 
 Slot* guard(Slot* slot, Core& core, Word a, Word x, std::int64_t fuel, double f) {

@@ -11,14 +11,15 @@ std::int64_t longest_slice();
 
 Handler handler_of(Form form);
 
-inline constexpr std::size_t longest_fusion = 4;
+inline constexpr std::size_t longest_fusion = 5;
+inline constexpr unsigned bits_per_form = 12;
 
-/// Up to longest_fusion forms of instructions, the first in the lowest 16 bits.
+/// Up to longest_fusion forms of instructions, the first in the lowest bits.
 using Sequence = std::uint64_t;
 
 constexpr Sequence extended(Sequence sequence, std::size_t length, Form form) {
     // One is added so that no form is zero, which ends the sequence.
-    return sequence | (static_cast<Sequence>(form) + 1) << 16 * length;
+    return sequence | (static_cast<Sequence>(form) + 1) << bits_per_form * length;
 }
 
 /// A handler that runs neighbouring slots of these forms with no dispatch between them, or null.

@@ -81,12 +81,11 @@ struct Machine::Parts {
         if (counts)
             ++counts->at(step.stop.address);
         const Store& store = step.stop.store;
-        std::uint8_t marks = 0;
-        for (Address address = store.address; address < store.address + store.size; ++address)
-            marks |= core->marks[address];
-        if ((marks & mark::code) != 0)
+        if (store.size == 0)
+            return;
+        if (core->has_marks(store.address, store.size, mark::code))
             cache.note_patch(store.address, store.size);
-        if ((marks & mark::watched) != 0)
+        if (core->has_marks(store.address, store.size, mark::watched))
             step.stop.reason = StopReason::watch;
     }
 
@@ -100,13 +99,6 @@ struct Machine::Parts {
             flushes = steps / steps_between_flushes;
             core->devices->show_progress();
         }
-    }
-
-    void mark_loaded(Address address, std::uint32_t length, bool loaded) {
-        cache.forget(address, length);
-        core->loaded.assign(address, length, loaded);
-        if (!core->float_format_is_stated)
-            core->constants.assign(address, length, loaded);
     }
 
     Zeroed<Core> core = make_zeroed<Core>();
@@ -145,11 +137,12 @@ void Machine::set_float_format(FloatFormat format) {
     if (format != parts_->core->float_format)
         parts_->cache.clear();
     parts_->core->float_format = format;
-    parts_->core->float_format_is_stated = true;
+    parts_->core->set_constants(Constants::format_is_stated);
 }
 
 std::optional<FloatFormat> Machine::float_format() const {
-    return parts_->core->float_format_is_stated ? std::optional(parts_->core->float_format) : std::nullopt;
+    const bool is_stated = parts_->core->constants == Constants::format_is_stated;
+    return is_stated ? std::optional(parts_->core->float_format) : std::nullopt;
 }
 
 bool Machine::has_stored_book_float() const {
@@ -179,12 +172,14 @@ void Machine::write_word(Address address, std::uint32_t word) {
 }
 
 std::span<std::uint8_t> Machine::load(Address address, std::uint32_t length) {
-    parts_->mark_loaded(address, length, true);
+    parts_->cache.forget(address, length);
+    parts_->core->set_loaded(address, length, true);
     return {parts_->core->memory.data(), memory_size};
 }
 
 void Machine::unload(Address address, std::uint32_t length) {
-    parts_->mark_loaded(address, length, false);
+    parts_->cache.forget(address, length);
+    parts_->core->set_loaded(address, length, false);
     std::fill_n(&parts_->core->memory[address], length, std::uint8_t{0});
 }
 

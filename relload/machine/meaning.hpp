@@ -25,6 +25,10 @@ using enum Opcode;
 template <Opcode opcode, Opcode... choices>
 inline constexpr bool is_one_of = ((opcode == choices) || ...);
 
+SICXE_INLINE bool usually(bool condition) {
+    return __builtin_expect(condition, 1) != 0;
+}
+
 /// The register of a word load or store.
 constexpr Register implied_register(Opcode opcode) {
     switch (opcode) {
@@ -208,62 +212,60 @@ SICXE_INLINE bool use_byte(Cpu& cpu) {
 // Floats. For the book format the host rounds toward zero, so cutting its result to 36 bits gives just what
 // cutting the exact result would.
 
-SICXE_INLINE bool is_ordinary_book(double value) {
-    constexpr auto lowest = std::bit_cast<std::uint64_t>(floats::smallest_normal) << 1;
-    constexpr auto limit = std::bit_cast<std::uint64_t>(floats::book_limit) << 1;
-    return (std::bit_cast<std::uint64_t>(value) << 1) - lowest < limit - lowest;
+/// As a vector, so that the value need not travel to an integer register and back.
+SICXE_INLINE double cut_to_book(double value) {
+    using Doubles = double __attribute__((vector_size(16)));
+    using Integers = std::uint64_t __attribute__((vector_size(16)));
+    const Integers kept{~std::uint64_t{0} << floats::book_shift};
+    return std::bit_cast<Doubles>(std::bit_cast<Integers>(Doubles{value, value}) & kept)[0];
 }
 
-/// Makes `value` one that F can hold.
+/// Makes `value` one that F can hold, unless it is too large.
 template <class Cpu>
 SICXE_INLINE bool fit_float(Cpu& cpu, double& value) {
     if (cpu.float_format() == FloatFormat::ieee)
-        return std::isfinite(value) || cpu.fail(Problem::float_overflow);
-    if (is_ordinary_book(value)) [[likely]] {
-        constexpr std::uint64_t kept = ~std::uint64_t{0} << floats::book_shift;
-        value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & kept);
+        return std::isfinite(value);
+    if (usually(floats::is_ordinary_book(value))) {
+        value = cut_to_book(value);
         return true;
     }
-    if (value == 0) {
-        value = 0;
-        return true;
-    }
-    const auto bits = Cpu::takes_rare_cases ? encode_float(value, FloatFormat::book) : std::nullopt;
-    if (!bits)
-        return cpu.fail(Problem::float_overflow);
-    value = decode_float(*bits, FloatFormat::book);
-    return true;
+    const auto bits = value == 0              ? 0
+                      : Cpu::takes_rare_cases ? encode_float(value, FloatFormat::book)
+                                              : std::nullopt;
+    if (bits)
+        value = *bits == 0 ? 0 : decode_float(*bits, FloatFormat::book);
+    return bits.has_value();
 }
 
 template <class Cpu>
-SICXE_INLINE bool decode_book(Cpu& cpu, FloatBits bits, double& value) {
-    if (floats::is_ordinary_book(bits)) [[likely]] {
-        value = floats::from_ordinary_book(bits);
+SICXE_INLINE bool read_book_float(Cpu& cpu, Address address, double& value) {
+    const floats::Halves book = cpu.core().read_float(address);
+    const bool is_constant = cpu.core().has_marks(address, float_size, mark::constant);
+    if (usually(floats::is_ordinary_book(book)) && usually(!is_constant)) {
+        value = floats::from_ordinary_book(book);
         return true;
     }
-    if (!Cpu::takes_rare_cases)
-        return false;
-    value = decode_float(bits, FloatFormat::book);
+    value = 0;
+    if (book.top == 0 && book.bottom == 0)
+        return true;
+    if (is_constant || !Cpu::takes_rare_cases)
+        return cpu.fail(Problem::unknown_float_format, address);
+    value = decode_float(book.bits(), FloatFormat::book);
     return fit_float(cpu, value);
 }
 
 template <class Cpu>
 SICXE_INLINE bool read_float(Cpu& cpu, double& value) {
-    if (cpu.addressing() == Addressing::immediate) {
-        value = cpu.target();
-        return true;
-    }
     Address address = 0;
-    if (!locate(cpu, float_size, address))
+    if (cpu.addressing() == Addressing::immediate)
+        value = cpu.target();
+    else if (!locate(cpu, float_size, address))
         return false;
-    const FloatBits bits = cpu.core().read_float(address);
-    if (cpu.float_format() == FloatFormat::ieee || bits == 0) {
-        value = floats::from_ieee(bits);
-        return true;
-    }
-    if (cpu.core().holds_unknown_float(address))
-        return cpu.fail(Problem::unknown_float_format, address);
-    return decode_book(cpu, bits, value);
+    else if (cpu.float_format() == FloatFormat::ieee)
+        value = floats::from_ieee(cpu.core().read_float(address).bits());
+    else
+        return read_book_float(cpu, address, value);
+    return true;
 }
 
 template <Opcode opcode, class Cpu>
@@ -274,43 +276,38 @@ SICXE_INLINE bool use_float(Cpu& cpu) {
     const double f = cpu.f();
     if constexpr (opcode == COMPF) {
         compare(cpu, f > value, f < value);
-        return true;
-    } else if constexpr (opcode != LDF) {
-        if (opcode == DIVF && value == 0)
-            return cpu.fail(Problem::division_by_zero);
-        value = opcode == ADDF   ? f + value
-                : opcode == SUBF ? f - value
-                : opcode == MULF ? f * value
-                                 : f / value;
-        if (!fit_float(cpu, value))
-            return false;
+    } else if constexpr (opcode == LDF) {
+        cpu.f() = value;
+    } else {
+        double result = opcode == ADDF   ? f + value
+                        : opcode == SUBF ? f - value
+                        : opcode == MULF ? f * value
+                                         : f / value;
+        if (!fit_float(cpu, result))
+            return cpu.fail(opcode == DIVF && value == 0 ? Problem::division_by_zero
+                                                         : Problem::float_overflow);
+        cpu.f() = result;
     }
-    cpu.f() = value;
     return true;
 }
 
 template <class Cpu>
 SICXE_INLINE bool store_float(Cpu& cpu) {
-    FloatBits bits = 0;
-    if (cpu.float_format() == FloatFormat::ieee || cpu.f() == 0)
-        bits = floats::to_ieee(cpu.f());
-    else if (is_ordinary_book(cpu.f()))
-        bits = floats::to_ordinary_book(cpu.f());
+    floats::Halves halves{};
+    if (cpu.float_format() == FloatFormat::ieee)
+        halves = floats::Halves::of(floats::to_ieee(cpu.f()));
+    else if (usually(floats::is_ordinary_book(cpu.f())))
+        halves = floats::to_ordinary_book(cpu.f());
     else if (Cpu::takes_rare_cases)
-        bits = encode_float(cpu.f(), FloatFormat::book).value_or(0);
-    else
+        halves = floats::Halves::of(encode_float(cpu.f(), FloatFormat::book).value_or(0));
+    else if (cpu.f() != 0)
         return false;
     Address address = 0;
     if (!locate(cpu, float_size, address) || !cpu.admit_store(address, float_size))
         return false;
-    if (cpu.float_format() == FloatFormat::book && cpu.core().holds_unknown_float(address)) {
-        if (!Cpu::takes_rare_cases)
-            return false;
-        cpu.core().constants.assign(address, float_size, false);
-    }
     if (cpu.float_format() == FloatFormat::book)
         cpu.core().has_stored_book_float = true;
-    cpu.core().write_float(address, bits);
+    cpu.core().write_float(address, halves);
     return true;
 }
 
@@ -373,7 +370,7 @@ SICXE_INLINE bool execute(Cpu& cpu) {
         return store<opcode>(cpu);
     else if constexpr (is_one_of<opcode, LDCH, RD, WD, TD>)
         return use_byte<opcode>(cpu);
-    else if constexpr (is_one_of<opcode, LDF, ADDF, SUBF, MULF, DIVF, COMPF>)
+    else if constexpr (has_float_operand(opcode))
         return use_float<opcode>(cpu);
     else if constexpr (is_one_of<opcode, FLOAT, FIX, NORM>)
         return convert<opcode>(cpu);

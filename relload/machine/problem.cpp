@@ -124,7 +124,7 @@ Fault describe(Problem problem, const Core& core, const Instruction& instruction
         return {FaultKind::float_overflow, formatted("F is {}, which does not fit a word", core.f)};
     case Problem::unknown_float_format: break;
     }
-    return float_format_fault(core.read_float(operand), operand);
+    return float_format_fault(core.read_float(operand).bits(), operand);
 }
 
 } // namespace sicxe

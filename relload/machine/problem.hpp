@@ -47,6 +47,12 @@ constexpr bool is_store(Opcode opcode) {
            opcode == STT || opcode == STCH || opcode == STF || opcode == STSW;
 }
 
+constexpr bool has_float_operand(Opcode opcode) {
+    using enum Opcode;
+    return opcode == LDF || opcode == STF || opcode == ADDF || opcode == SUBF || opcode == MULF ||
+           opcode == DIVF || opcode == COMPF;
+}
+
 constexpr bool is_privileged(Opcode opcode) {
     using enum Opcode;
     return opcode == LPS || opcode == STI || opcode == SSK || opcode == SIO || opcode == HIO || opcode == TIO;

@@ -71,6 +71,8 @@ std::optional<Instruction> fetch_for_slot(const Core& core, Address address) {
     if (fetched.problem || fetched.instruction.opcode() == Opcode::SVC ||
         (core.marks[address] & mark::trap) != 0 || reaches_end_of_memory(fetched.instruction, address))
         return std::nullopt;
+    if (core.constants == Constants::not_yet_marked && has_float_operand(fetched.instruction.opcode()))
+        return std::nullopt;
     return fetched.instruction;
 }
 
@@ -95,6 +97,26 @@ void fill_guarded_slot(Slot* guard, const Instruction& instruction, const Core& 
     }
     guard->length = instruction.length;
     guard->guarded = {instruction_bytes(core, slot), address_field(instruction)};
+}
+
+bool refill_guarded_slot(Slot* guard, const Core& core) {
+    const std::uint32_t bytes = instruction_bytes(core, *guard);
+    auto& [known_guard, known] =
+        core.variants->pairs[(bytes + guard->address) * 0x9E3779B1 >> (32 - Variants::hash_bits)];
+    if (known.address == guard->address && known.length == guard->length &&
+        known_guard.guarded.bytes == bytes && bytes != 0) {
+        guard->guarded = known_guard.guarded;
+        guard[1] = known;
+        guard[1].position = guard->position;
+        return true;
+    }
+    const auto instruction = fetch_for_slot(core, guard->address);
+    if (!instruction || instruction->length != guard->length)
+        return false;
+    fill_guarded_slot(guard, *instruction, core);
+    known_guard = guard[0];
+    known = guard[1];
+    return true;
 }
 
 } // namespace sicxe

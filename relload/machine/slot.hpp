@@ -73,6 +73,11 @@ constexpr Home second_home_of(Form form) {
     return static_cast<Home>(static_cast<unsigned>(form) >> 2 & 3);
 }
 
+/// The handler for an RSUB is quick because it takes only a return to the innermost call, and hands on the
+/// rest.
+inline constexpr Form usual_return = form_of(Opcode::RSUB);
+inline constexpr Form any_return = form_of(Opcode::RSUB, Mode::unlinked);
+
 constexpr bool is_instruction(Form form) {
     return form < Form::resume;
 }
@@ -88,12 +93,6 @@ constexpr Opcode representative_of(Opcode opcode) {
     if (opcode == LDL || opcode == LDB || opcode == LDT)
         return LDS;
     return opcode == STL || opcode == STB || opcode == STT ? STS : opcode;
-}
-
-constexpr bool has_float_operand(Opcode opcode) {
-    using enum Opcode;
-    return opcode == LDF || opcode == STF || opcode == ADDF || opcode == SUBF || opcode == MULF ||
-           opcode == DIVF || opcode == COMPF;
 }
 
 /// Returns the slot at which the fast run stopped, which has not been executed.
@@ -148,5 +147,17 @@ void fill_slot(Slot& slot, const Instruction& instruction, const Core& core);
 
 /// Fills in a guard and the slot behind it.
 void fill_guarded_slot(Slot* guard, const Instruction& instruction, const Core& core);
+
+/// What patched instructions have lately been, since a program that changes an opcode tends to change it
+/// back.
+struct Variants {
+    static constexpr unsigned hash_bits = 7;
+
+    /// Each a guard and the slot behind it.
+    std::array<std::array<Slot, 2>, 1U << hash_bits> pairs{};
+};
+
+/// After a patch that changed more than the address field. False if the slots cannot hold what is there now.
+bool refill_guarded_slot(Slot* guard, const Core& core);
 
 } // namespace sicxe

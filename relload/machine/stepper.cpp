@@ -46,6 +46,8 @@ public:
     bool admit_store(Address address, std::uint32_t size) {
         step_.stop.store = {address, static_cast<std::uint8_t>(size)};
         std::copy_n(&core_.memory[address], size, step_.stop.store.before.begin());
+        if (size == float_size && core_.has_marks(address, size, mark::constant))
+            core_.remove_marks(address, size, mark::constant);
         return true;
     }
 
@@ -129,6 +131,9 @@ void run_one(Core& core, Address& pc, Step& step) {
     const Fetched fetched = fetch(core, pc);
     step.instruction = fetched.instruction;
     step.stop.address = pc;
+    if (!fetched.problem && core.constants == Constants::not_yet_marked &&
+        has_float_operand(step.instruction.opcode()))
+        core.set_constants(Constants::marked);
     SteppingCpu cpu(core, step);
     step.completed = fetched.problem ? cpu.fail(*fetched.problem) : execute(step.instruction.opcode(), cpu);
     if (!step.completed)
