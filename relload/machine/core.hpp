@@ -138,7 +138,8 @@ struct Core {
     std::array<Word, 6> words;
     Comparison comparison;
     double f;
-    /// What the fast run had left when it last stopped.
+    // The slot that the fast run last stopped short of, and what it had left.
+    Slot* stopped_at;
     std::int64_t fuel;
 
     Devices* devices;

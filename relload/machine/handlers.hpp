@@ -22,6 +22,10 @@ constexpr Sequence extended(Sequence sequence, std::size_t length, Form form) {
     return sequence | (static_cast<Sequence>(form) + 1) << bits_per_form * length;
 }
 
+constexpr Form first_form(Sequence sequence) {
+    return static_cast<Form>(sequence % (1U << bits_per_form) - 1);
+}
+
 /// A handler that runs neighbouring slots of these forms with no dispatch between them, or null.
 Handler fused_handler(Sequence sequence);
 

@@ -63,7 +63,8 @@ struct Machine::Parts {
             return true;
         const std::int64_t slice = static_cast<std::int64_t>(std::min<std::uint64_t>(budget, slice_limit));
         const std::int64_t fuel = slice - longest_run + slot->position;
-        slot = slot->handler(slot, *core, core->words[0], core->words[1], fuel, core->f);
+        slot->handler(slot, *core, core->words[0], core->words[1], fuel, core->f);
+        slot = core->stopped_at;
         steps += static_cast<std::uint64_t>(slice - (core->fuel + longest_run - slot->position));
         pc() = slot->address;
         if (slot->form == Form::resume || slot->form == Form::follow)

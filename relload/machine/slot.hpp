@@ -95,8 +95,8 @@ constexpr Opcode representative_of(Opcode opcode) {
     return opcode == STL || opcode == STB || opcode == STT ? STS : opcode;
 }
 
-/// Returns the slot at which the fast run stopped, which has not been executed.
-using Handler = Slot* (*)(Slot* slot, Core& core, Word a, Word x, std::int64_t fuel, double f);
+/// Returns when the fast run stops, having put the registers back in the core.
+using Handler = void (*)(Slot* slot, Core& core, Word a, Word x, std::int64_t fuel, double f);
 
 /// The cost of a jump that has no target yet: more than there ever is fuel.
 inline constexpr std::int16_t unlinked_cost = INT16_MAX;
