@@ -4,7 +4,6 @@
 #include "common/support/text.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
 
 namespace sicxe {
@@ -127,7 +126,10 @@ void Diagnostics::flush() {
         return;
     const char* no_colour = std::getenv("NO_COLOR");
     const bool colour = (no_colour == nullptr || *no_colour == '\0') && system::standard_error_takes_colour();
-    std::fputs(text(colour).c_str(), stderr);
+    try {
+        system::File::standard(2).write(bytes_of(text(colour)));
+    } catch (const Failure&) { // there is nowhere left to say so
+    }
     pending_.clear();
 }
 

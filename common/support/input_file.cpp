@@ -5,6 +5,7 @@
 #include <boost/interprocess/file_mapping.hpp>
 #include <boost/interprocess/mapped_region.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <filesystem>
 
@@ -43,7 +44,7 @@ void read_all(InputFile& input, system::File& file, std::size_t known_size) {
         size += count;
         if (size == known_size)
             break;
-        if (size > largest_text_input)
+        if (size > std::max(largest_text_input, known_size))
             throw too_large(input.name);
         if (size == capacity) {
             capacity = capacity * 4 < largest_text_input / 2 ? capacity * 4 : largest_text_input + 1;
@@ -77,7 +78,7 @@ InputFile read_file(const std::string& path) {
     if (size > largest_library)
         throw Failure({path},
                       "the file is larger than the limits of 256 MiB for text and 2 GiB for a library");
-    if (size >= smallest_mapped_file)
+    if (size >= smallest_mapped_file && system::can_replace_open_files)
         map(input, path);
     else
         read_all(input, file, size);

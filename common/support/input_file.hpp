@@ -21,7 +21,7 @@ struct InputFile {
     std::optional<system::FileIdentity> identity{};
 };
 
-/// `-` is standard input. A large file is mapped, so only the parts that are looked at are read.
+/// `-` is standard input. Except on Windows a large file is mapped, so only the parts looked at are read.
 InputFile read_file(const std::string& path);
 
 /// Bytes that were never on disk, in the role of a file.

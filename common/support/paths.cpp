@@ -67,7 +67,7 @@ std::string behind_links(const std::string& path) {
 std::string canonical_path(const std::string& path) {
     std::error_code error;
     const fs::path canonical = fs::weakly_canonical(fs::absolute(behind_links(path), error), error);
-    return error ? path : canonical.string();
+    return system::case_folded(error ? path : canonical.string());
 }
 
 bool same_file(const std::string& left, const std::string& right) {

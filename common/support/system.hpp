@@ -17,6 +17,13 @@ std::vector<std::string> start_process(int count, char** arguments);
 
 std::string executable_path();
 
+/// Windows cannot replace a file while any process, even the writer itself, has it open or mapped.
+#ifdef _WIN32
+inline constexpr bool can_replace_open_files = false;
+#else
+inline constexpr bool can_replace_open_files = true;
+#endif
+
 bool standard_error_takes_colour();
 
 /// Of standard input, output or error, by number.
@@ -78,6 +85,8 @@ private:
     File(std::string path, int descriptor, bool owned)
         : path_(std::move(path)), descriptor_(descriptor), owned_(owned) {}
 
+    static std::string standard_stream_name(int number);
+
     std::string path_;
     int descriptor_;
     bool owned_;
@@ -91,6 +100,9 @@ void require_writable(const std::string& path);
 
 /// Whether the name stands for a device or an open stream, whatever lies behind it.
 bool is_device_name(const std::string& path);
+
+/// In one letter case, if the system's file names ignore it.
+std::string case_folded(const std::string& path);
 
 unsigned long process_number();
 

@@ -99,15 +99,8 @@ File::File(std::string path, Mode mode)
 }
 
 File File::standard(int number) {
-    return {number == 0   ? "standard input"
-            : number == 1 ? "standard output"
-                          : "standard error",
-            number, false};
+    return {standard_stream_name(number), number, false};
 }
-
-File::File(File&& other) noexcept
-    : path_(std::move(other.path_)), descriptor_(other.descriptor_),
-      owned_(std::exchange(other.owned_, false)) {}
 
 File::~File() {
     if (owned_)
@@ -126,12 +119,6 @@ std::optional<std::size_t> File::read_unless_interrupted(std::span<std::uint8_t>
     if (count < 0 && errno != EINTR)
         fail(path_, "read");
     return count < 0 ? std::nullopt : std::optional(static_cast<std::size_t>(count));
-}
-
-std::size_t File::read(std::span<std::uint8_t> buffer) {
-    for (;;)
-        if (const auto count = read_unless_interrupted(buffer))
-            return *count;
 }
 
 void File::write(ByteView bytes) {
@@ -170,6 +157,10 @@ void require_writable(const std::string& path) {
 bool is_device_name(const std::string& path) {
     return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
            path.starts_with("/proc/self/fd/");
+}
+
+std::string case_folded(const std::string& path) {
+    return path;
 }
 
 unsigned long process_number() {

@@ -2,9 +2,11 @@
 
 #include "common/support/text.hpp"
 
-#include <cstdio>
-
 #ifdef _WIN32
+
+#include "common/support/system.hpp"
+
+#include <array>
 
 namespace sicxe {
 
@@ -18,13 +20,17 @@ LineEditor::LineEditor(std::string prompt, Completer) : state_(new State{std::mo
 LineEditor::~LineEditor() = default;
 
 std::optional<std::string> LineEditor::read() {
-    std::fputs(state_->prompt.c_str(), stderr);
+    system::File::standard(2).write(bytes_of(state_->prompt));
     std::string line;
-    for (int c = 0; (c = std::getchar()) != EOF; line += static_cast<char>(c))
-        if (c == '\n')
-            return line;
-    std::clearerr(stdin);
-    return std::nullopt;
+    std::array<std::uint8_t, 1024> buffer{};
+    while (!line.ends_with('\n')) {
+        const std::size_t count = system::File::standard(0).read_unless_interrupted(buffer).value_or(0);
+        if (count == 0)
+            return std::nullopt;
+        line += as_text({buffer.data(), count});
+    }
+    line.pop_back();
+    return line;
 }
 
 } // namespace sicxe
@@ -35,6 +41,7 @@ std::optional<std::string> LineEditor::read() {
 
 #include <algorithm>
 #include <clocale>
+#include <cstdio>
 
 namespace sicxe {
 

@@ -37,7 +37,7 @@ constexpr std::string_view layouts =
     "leading\n"
     "number is hex. Examples: x/8d TABLE, x/16xb 8000, x/s S, x/s *POINTER, x/5i PC.";
 
-constexpr std::string_view topics =
+constexpr std::string_view topics_help =
     "Topics: registers, breakpoints, sections, symbols [PLACE], symbol ADDRESS, line [PLACE], modules,\n"
     "overlays and program.";
 
@@ -147,7 +147,7 @@ std::span<const Commands::Verb> Commands::verbs() {
          [](Commands& self, Text text) {
              self.host_.show(info(text, self.debugger_, self.inspector_.scope()));
          },
-         topics},
+         topics_help},
 
         {"directory", "dir", "[FOLDER]", "look for source files there too", never,
          [](Commands& self, Text text) { self.directory(text); }},
