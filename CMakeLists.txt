@@ -8,7 +8,13 @@ endif()
 option(SICXE_TESTS "Build the tests" OFF)
 option(SICXE_WERROR "Make compiler warnings errors" OFF)
 option(SICXE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
-option(SICXE_STATIC "Link the tools statically, which more than halves their start-up time" ${LINUX})
+string(COMPARE NOTEQUAL "${CMAKE_BUILD_TYPE}" Debug builds_once)
+option(SICXE_UNITY "Compile each folder's sources as one unit: quicker in full, slower after an edit" ${builds_once})
+# Debian and Ubuntu ship a static form of every library that the tools need. Most other systems do not.
+if(LINUX AND EXISTS /etc/debian_version)
+  set(has_static_libraries ON)
+endif()
+option(SICXE_STATIC "Link the tools statically, which more than halves their start-up time" ${has_static_libraries})
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -28,11 +34,32 @@ find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json program_options serializ
 find_package(fmt CONFIG REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
+# Most of a file's compile time goes to the headers that it shares with its neighbours. Two folders stay apart:
+# support/ configures libraries through macros, and what machine/ gets inlined must not depend on its neighbours.
+function(sicxe_unite_by_folder target)
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ${SICXE_UNITY}
+    UNITY_BUILD_MODE GROUP
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources EXCLUDE REGEX "/(common/support|relload/machine)/[^/]*$")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  # GCC takes an included source file for a header.
+  if(SICXE_UNITY)
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
+endfunction()
+
 # A library of every source below the calling folder except main.cpp. Makefile.win finds them the same way.
 function(sicxe_folder_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
   add_library(${name} STATIC ${sources})
+  sicxe_unite_by_folder(${name})
 endfunction()
 
 function(sicxe_tool name library)
@@ -47,6 +74,8 @@ add_subdirectory(common)
 add_subdirectory(relload)
 add_subdirectory(linkedit)
 add_subdirectory(libs)
+add_subdirectory(docs/generator)
+add_subdirectory(common/packaging)
 
 if(SICXE_TESTS)
   enable_testing()

@@ -18,13 +18,13 @@ END
 name_packages() {
     cat <<'END'
 The build needs GCC 12 or Clang 14, CMake 3.25 and Boost 1.81 (or later ones), with Make or Ninja,
-pkg-config, fmt, xxHash and libedit. The tests also need Catch2, Make and Ninja.
+pkg-config, fmt, xxHash and libedit. The tests also need Catch2, Make, Ninja, bash and groff.
 
   Debian 12 or later, Ubuntu 24.04 or later: ./build.sh demo installs them
   Fedora  dnf install gcc-c++ cmake make ninja-build pkgconf boost-devel fmt-devel xxhash-devel \
-              libedit-devel catch-devel
-  Arch    pacman -S gcc cmake make ninja pkgconf boost fmt xxhash libedit catch2
-  macOS   brew install cmake ninja pkgconf boost fmt xxhash catch2
+              libedit-devel catch-devel groff-base
+  Arch    pacman -S gcc cmake make ninja pkgconf boost fmt xxhash libedit catch2 groff
+  macOS   brew install cmake ninja pkgconf boost fmt xxhash catch2 bash groff
   Windows see docs/installation.md
 END
 }
@@ -119,7 +119,7 @@ case $#:${1-} in
     demo
     ;;
 1:test)
-    set_up catch2
+    set_up catch2 groff-base
     build ON
     ctest --test-dir build --parallel "$(processors)" --output-on-failure --no-tests=error
     ;;

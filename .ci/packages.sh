@@ -1,0 +1,35 @@
+# shellcheck shell=bash disable=SC2154 # .ci/run sets project and scratch
+# The stage that gets the tools in each way that a user can, and uses them away from the checkout.
+
+# From source, through a library and the standard library, to runs at two addresses. Takes the tools' folder.
+main_job() (
+    cd "$(mktemp -d -p "$scratch")" || exit
+    cp "$project"/examples/recursion/*.asm .
+    "$1/linkedit" gcd.asm -o numbers.lib
+    "$1/linkedit" main.asm -l numbers -o gcd.lm --depfile gcd.d
+    grep -qF "${1%/bin}/share/sicxe/std.lib" gcd.d
+    for address in 0x1000 0x8000; do
+        echo 1071 462 | "$1/relload" gcd.lm "$address" | diff - <(printf '1071\n21\n')
+    done
+    echo "The main job runs from $1"
+)
+
+stage_packages() {
+    install_missing git dpkg-dev file
+    cpack --config build/CPackConfig.cmake -B "$scratch/packages"
+
+    mkdir "$scratch/tarball"
+    tar -xzf "$scratch"/packages/*.tar.gz -C "$scratch/tarball" --strip-components=1
+    main_job "$scratch/tarball/bin"
+
+    # Into a root of its own, so that the system stays as it is.
+    mkdir -p "$scratch/root/var/lib/dpkg"
+    as_root dpkg --root="$scratch/root" --log=/dev/null --install "$scratch"/packages/*.deb
+    main_job "$scratch/root/usr/bin"
+    as_root dpkg --root="$scratch/root" --log=/dev/null --purge sicxe
+    as_root rm -r "$scratch/root"
+
+    git clone --quiet "file://$project" "$scratch/clone"
+    (cd "$scratch/clone" && build_with_gcc demo)
+    main_job "$scratch/clone/build/bin"
+}

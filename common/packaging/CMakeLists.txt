@@ -1,0 +1,30 @@
+# The tools find share/sicxe from their own place, so the layout is fixed and the whole tree can be moved.
+# The build folder has the same bin/ and share/, and serves as an installation too.
+include(CMakePackageConfigHelpers)
+set(package_folder ${PROJECT_BINARY_DIR}/share/cmake/sicxe)
+configure_file(sicxe-config.cmake ${package_folder}/sicxe-config.cmake @ONLY)
+write_basic_package_version_file(${package_folder}/sicxe-config-version.cmake
+  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+
+install(TARGETS linkedit relload DESTINATION bin)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/sicxe PATTERN generator EXCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION share/doc/sicxe)
+file(GLOB front_pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/*.md)
+install(FILES ${front_pages} DESTINATION share/doc/sicxe)
+
+set(CPACK_GENERATOR TGZ)
+if(EXISTS /etc/debian_version)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_FILE_NAME ${PROJECT_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_CONTACT "The sicxe project")
+set(CPACK_PACKAGE_DESCRIPTION "linkedit assembles and links programs and maintains libraries.
+relload loads them at any address, runs them and debugs them.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+if(NOT SICXE_STATIC)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+endif()
+include(CPack)

@@ -1,0 +1,4 @@
+SQUARE  START   0
+        MULR    A,A
+        RSUB
+        END

@@ -1,0 +1,11 @@
+SUM     START   0
+        EXTREF  GETINT,PUTINT,PUTNL
+FIRST   +JSUB   GETINT
+        RMO     A,S
+        +JSUB   GETINT
+        CLEAR   S
+        DIVR    S,A
+        +JSUB   PUTINT
+        +JSUB   PUTNL
+HALT    J       HALT
+        END     FIRST

@@ -1,0 +1,10 @@
+SUM     START   0
+        EXTREF  GETINT,PUTINT,PUTNL
+FIRST   +JSUB   GETINT
+        RMO     A,S
+        +JSUB   GETINT
+        SUBR    S,A
+        +JSUB   PUTINT
+        +JSUB   PUTNL
+HALT    J       HALT
+        END     FIRST
