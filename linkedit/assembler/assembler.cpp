@@ -18,17 +18,21 @@ namespace {
 /// The text as the textbook's assembler writes it: in the source's order, and broken at each change of block.
 std::vector<TextRun> text_in_source_order(std::span<const Statement> statements,
                                           const ControlSection& encoded) {
-    std::vector<TextRun> pieces;
+    std::vector<Range> extents;
     bool is_broken = true;
     std::uint32_t block = 0;
     for (const Statement& statement : statements) {
         is_broken |= std::exchange(block, statement.block) != statement.block;
         if (!statement.loads_bytes())
             continue;
-        if (std::exchange(is_broken, false) || pieces.back().end() != statement.offset)
-            pieces.push_back({statement.offset});
-        const ByteView bytes = encoded.text_from(statement.offset).first(statement.size);
-        pieces.back().bytes.insert(pieces.back().bytes.end(), bytes.begin(), bytes.end());
+        if (std::exchange(is_broken, false) || extents.back().end() != statement.offset)
+            extents.push_back({statement.offset});
+        extents.back().count += statement.size;
+    }
+    std::vector<TextRun> pieces;
+    for (const Range& extent : extents) {
+        const ByteView bytes = encoded.text_from(extent.first).first(extent.count);
+        pieces.push_back({extent.first, Bytes(bytes.begin(), bytes.end())});
     }
     return pieces;
 }
@@ -59,6 +63,8 @@ private:
                                 program.float_format.value_or(options_.floats.value_or(FloatFormat::book))};
         if (!program.floats.empty())
             declare_floats(program, encoding.floats);
+        if (options_.wants_records)
+            assembly_.records.reserve(source_.bytes.size());
         Evaluator evaluator(program, problems_);
         TextCollector text;
         for (Section& section : program.sections) {

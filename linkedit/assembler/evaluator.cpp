@@ -59,7 +59,8 @@ std::optional<std::int64_t> Value::distance_from(const Value& base) const {
 }
 
 Evaluator::Evaluator(const Program& program, Problems& problems)
-    : program_(program), problems_(problems), equates_(program.equates.size()) {}
+    : program_(program), problems_(problems), addresses_(program.symbols.size()),
+      equates_(program.equates.size()) {}
 
 std::optional<Value> Evaluator::evaluate_early(const Section& section, std::uint32_t statement) {
     section_ = &section;
@@ -70,6 +71,9 @@ std::optional<Value> Evaluator::evaluate_early(const Section& section, std::uint
 void Evaluator::enter(const Section& section) {
     section_ = &section;
     reached_.reset();
+    for (SymbolId id = section.symbols.first; id < section.symbols.end(); ++id)
+        if (const Symbol& symbol = program_.symbols[id]; symbol.kind == Symbol::Kind::label)
+            addresses_[id] = section.start + program_.statements[symbol.index].offset;
     for (const std::uint32_t index : provisional_)
         equates_[index].state = Equate::State::waiting;
     provisional_.clear();
@@ -88,7 +92,7 @@ std::optional<Value> Evaluator::value_of(SymbolId symbol) {
     if (program_.symbols[symbol].kind == Symbol::Kind::equate)
         resolve(symbol);
     stack_.clear();
-    return push(program_.symbols[symbol]) ? std::optional(stack_.back()) : std::nullopt;
+    return push(symbol) ? std::optional(stack_.back()) : std::nullopt;
 }
 
 /// Depth first, on a stack of its own: a chain of forward EQUs may be as long as the file.
@@ -142,7 +146,7 @@ std::optional<Value> Evaluator::compute(const Statement& statement) {
                 stack_.emplace_back().number = token.value;
             else if (token.kind != Token::Kind::symbol)
                 apply(token);
-            else if (!push(program_.symbols[token.value]))
+            else if (!push(token.value))
                 return std::nullopt;
         }
         if (!reached_ && statement.parts.count > 1)
@@ -154,21 +158,27 @@ std::optional<Value> Evaluator::compute(const Statement& statement) {
     return std::move(stack_.back());
 }
 
-bool Evaluator::push(const Symbol& symbol) {
+void Evaluator::place_early(const Symbol& label, Value& value) const {
+    if (label.index > *reached_)
+        throw Problem{program_.statements[*reached_].operand,
+                      formatted("this needs the address of {}, which depends on this line",
+                                label.name.empty() ? "a later *" : label.name),
+                      "the operand of RESB, RESW, RESF or ORG may use only labels above it"};
+    const Statement& statement = program_.statements[label.index];
+    value.number = std::int64_t{statement.offset} + (statement.block == 0 ? section_->start : 0);
+    value.terms.front().base = statement.block;
+}
+
+bool Evaluator::push(SymbolId id) {
+    const Symbol& symbol = program_.symbols[id];
     Value& value = stack_.emplace_back();
     switch (symbol.kind) {
-    case Symbol::Kind::label: {
-        if (reached_ && symbol.index > *reached_)
-            throw Problem{program_.statements[*reached_].operand,
-                          formatted("this needs the address of {}, which depends on this line",
-                                    symbol.name.empty() ? "a later *" : symbol.name),
-                          "the operand of RESB, RESW, RESF or ORG may use only labels above it"};
-        const Statement& statement = program_.statements[symbol.index];
-        const std::uint32_t block = reached_ ? statement.block : 0;
-        value.number = std::int64_t{statement.offset} + (block == 0 ? section_->start : 0);
-        value.terms.push_back({block});
+    case Symbol::Kind::label:
+        value.number = addresses_[id];
+        value.terms.emplace_back();
+        if (reached_)
+            place_early(symbol, value);
         return true;
-    }
     case Symbol::Kind::section:
         value.number = section_->start;
         value.terms.emplace_back();

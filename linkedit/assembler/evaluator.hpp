@@ -59,7 +59,8 @@ private:
     void resolve(SymbolId root);
     const Token* next_unresolved(std::span<const Token> tokens) const;
     std::optional<Value> compute(const Statement& statement);
-    bool push(const Symbol& symbol);
+    bool push(SymbolId id);
+    void place_early(const Symbol& label, Value& value) const;
     void apply(const Token& token);
     static void check_meaning(const Value& value, std::string_view operand);
 
@@ -68,6 +69,8 @@ private:
     const Section* section_ = nullptr;
     /// The statement that the layout has reached, or nothing after it.
     std::optional<std::uint32_t> reached_;
+    /// Each label's final address, by SymbolId: near together, where their statements are far apart.
+    std::vector<Address> addresses_;
     std::vector<Equate> equates_;
     /// The equates that were worked out early, in terms of unplaced blocks.
     std::vector<std::uint32_t> provisional_;

@@ -129,7 +129,7 @@ private:
     }
 
     void emit(Token::Kind kind, const char* at, std::uint32_t value = 0) {
-        program_.tokens.push_back({at, value, kind});
+        program_.tokens.emplace_back() = {at, value, kind};
     }
 
     Scanner& scanner_;

@@ -90,11 +90,11 @@ constexpr KeywordTable table;
 } // namespace
 
 const Keyword* keyword_named(std::string_view word) {
-    if (word.empty() || word.size() > sizeof(std::uint64_t))
+    if (word.empty() || word.size() > sizeof(std::uint64_t) || is_digit(word.back()))
         return nullptr;
     if (const Keyword* keyword = table.find(word))
         return keyword;
-    return !is_digit(word.back()) && verb_named(word) ? &passed_on : nullptr;
+    return verb_named(word) ? &passed_on : nullptr;
 }
 
 std::string keyword_hint(std::string_view word, Wants most) {

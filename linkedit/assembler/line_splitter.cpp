@@ -121,24 +121,37 @@ std::optional<Fields> LineSplitter::split(std::string_view line) {
             return std::nullopt;
         return fields;
     }
-    const Fields fields = split_statement(line, scanner);
+    Fields fields = split_statement(line, scanner);
     if (fields.keyword != nullptr) {
         before_operation_ = before(line, fields.operation);
+        if (fields.keyword->wants == Wants::operand)
+            before_operand_ = before(line, fields.rest);
+        else if (fields.keyword->wants == Wants::optional_operand && fields.keyword->action != Action::start)
+            fields.rest_is_set_off = is_set_off(line, fields.rest);
         if (fields.label.empty())
             indented_lead_ += before_operation_->empty() ? -1 : 1;
     }
     return fields;
 }
 
+bool LineSplitter::is_set_off(std::string_view line, std::string_view rest) const {
+    constexpr std::size_t operand_width = 6;
+    Scanner words(rest);
+    const bool has_several = is_name(words.take_word()) && words.skip_blanks() && starts_name(words.peek());
+    return has_several && before_operand_ &&
+           width_of(before(line, rest)) >= width_of(*before_operand_) + operand_width;
+}
+
 Fields LineSplitter::split_statement(std::string_view line, Scanner scanner) const {
     const Fields first = operation_at(scanner);
-    const std::string_view name = scanner.take_alphanumeric();
+    const bool may_have_colon = first.keyword == nullptr || first.rest.starts_with(':');
+    const std::string_view name = may_have_colon ? scanner.take_alphanumeric() : std::string_view();
     if (!name.empty() && scanner.accept_spaced(':')) {
         Fields fields = with_label(name, operation_at(scanner));
         fields.label_has_colon = true;
         return fields;
     }
-    if (first.is_extended())
+    if (first.is_extended() || (first.keyword != nullptr && starts_like_operand(first.rest)))
         return first;
 
     const Fields second = operation_at(Scanner(first.rest));

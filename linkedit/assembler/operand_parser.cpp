@@ -1,5 +1,6 @@
 #include "linkedit/assembler/operand_parser.hpp"
 
+#include "common/isa/floats.hpp"
 #include "linkedit/assembler/constants.hpp"
 #include "linkedit/assembler/expression_parser.hpp"
 
@@ -61,7 +62,34 @@ Action read_literal_type(Scanner& scanner) {
     return constant_letter(scanner) != 0 ? Action::byte : Action::word;
 }
 
+std::uint32_t instruction_size(const Fields& fields) {
+    const Operands operands = fields.keyword->operation->operands;
+    if (addresses_memory(operands))
+        return fields.is_extended() ? 4 : 3;
+    return operands == Operands::none ? 1 : 2;
+}
+
 } // namespace
+
+void set_kind_and_size(Statement& statement, const Fields& fields) {
+    using Kind = Statement::Kind;
+    const auto set = [&statement](Kind kind, std::uint32_t size = 0) {
+        statement.kind = kind;
+        statement.size = size;
+    };
+    statement.operation = fields.keyword->operation;
+    switch (fields.keyword->action) {
+    case Action::instruction: return set(Kind::instruction, instruction_size(fields));
+    case Action::resb: return set(Kind::reserve, 1);
+    case Action::resw: return set(Kind::reserve, 3);
+    case Action::resf: return set(Kind::reserve, float_size);
+    case Action::equ: return set(Kind::equate);
+    case Action::org: return set(Kind::origin);
+    case Action::base: return set(Kind::base);
+    case Action::nobase: return set(Kind::no_base);
+    default: return set(Kind::mark);
+    }
+}
 
 void OperandParser::read_expression(Scanner& scanner, Statement& statement) {
     const char* start = scanner.position();
@@ -116,7 +144,7 @@ void OperandParser::read_datum(Scanner& scanner, Action action, Statement& state
         program_.floats.push_back(read_float(scanner));
         statement.kind = Statement::Kind::real;
         statement.parts = {size_of(program_.floats) - 1, 1};
-        statement.size = 6;
+        statement.size = float_size;
     } else if (letter != 0) {
         const std::uint32_t first = size_of(program_.bytes);
         read_bytes(scanner, program_.bytes);
@@ -130,7 +158,7 @@ void OperandParser::read_datum(Scanner& scanner, Action action, Statement& state
     }
     statement.operand = scanner.since(start);
     // Assemblers disagree on which side of a short constant the padding goes.
-    const std::uint32_t unit = action == Action::flot ? 6 : action == Action::word ? 3 : 1;
+    const std::uint32_t unit = action == Action::flot ? float_size : action == Action::word ? 3 : 1;
     if (statement.size % unit != 0)
         throw Problem{statement.operand,
                       formatted("the constant has {}, and a {} has {}", counted(statement.size, "byte"),

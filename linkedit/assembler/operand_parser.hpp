@@ -1,11 +1,15 @@
 // The operands of instructions and of data, and the literals that wait for a pool.
 #pragma once
 
-#include "linkedit/assembler/keywords.hpp"
-#include "linkedit/assembler/scanner.hpp"
+#include "linkedit/assembler/line_splitter.hpp"
 #include "linkedit/assembler/symbol_table.hpp"
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 namespace sicxe::assembler {
+
+/// As far as the operation settles them. That of data waits for the operand.
+void set_kind_and_size(Statement& statement, const Fields& fields);
 
 /// Each reader fills in a statement that is not yet in the program, or throws Problem.
 class OperandParser {

@@ -10,7 +10,7 @@ namespace sicxe::assembler {
 
 using SymbolId = std::uint32_t;
 
-/// Some consecutive elements of one of the Program's vectors.
+/// Some consecutive elements, mostly of one of the Program's vectors.
 struct Range {
     std::uint32_t first = 0;
     std::uint32_t count = 0;

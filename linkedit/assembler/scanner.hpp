@@ -28,8 +28,8 @@ public:
     /// Returns whether there were any.
     bool skip_blanks() {
         const char* start = at_;
-        while (const std::size_t size = blank_size())
-            at_ += size;
+        for (skip_while(is_blank); at_blank(); skip_while(is_blank))
+            at_ += blank_size();
         return at_ != start;
     }
 
@@ -54,8 +54,7 @@ public:
     /// Takes letters and digits: a name or a number.
     std::string_view take_alphanumeric() {
         const char* start = at_;
-        while (at_ != end_ && continues_name(*at_))
-            ++at_;
+        skip_while([](char character) { return name_characters[static_cast<std::uint8_t>(character)]; });
         return since(start);
     }
 
@@ -70,6 +69,22 @@ public:
     std::string_view next_word() const { return Scanner(*this).take_word(); }
 
 private:
+    static constexpr auto name_characters = [] {
+        std::array<bool, 256> table{};
+        for (std::size_t code = 0; code < 128; ++code)
+            table[code] = continues_name(static_cast<char>(code));
+        return table;
+    }();
+
+    /// On a copy of the position, which unlike the member can stay in a register while characters are read.
+    template <class Predicate>
+    void skip_while(Predicate holds) {
+        const char* at = at_;
+        while (at != end_ && holds(*at))
+            ++at;
+        at_ = at;
+    }
+
     /// Text copied from slides and web pages has no-break spaces, and old listings have form feeds.
     std::size_t blank_size() const {
         const char next = peek();

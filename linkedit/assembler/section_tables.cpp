@@ -81,6 +81,7 @@ std::vector<Label> labels_of(const Section& section, const Program& program, Eva
         SymbolId symbol;
     };
     std::vector<Place> places;
+    places.reserve(section.symbols.count);
     for (SymbolId id = section.symbols.first; id < section.symbols.end(); ++id) {
         const Symbol& symbol = program.symbols[id];
         const auto value = symbol.is_local() && !symbol.name.empty() ? evaluator.value_of(id) : std::nullopt;
@@ -101,8 +102,8 @@ std::vector<SourceLine> lines_of(const Section& section, const Program& program)
     lines.reserve(section.statements.count);
     for (const Statement& statement : program.statements_of(section))
         if (statement.size != 0)
-            lines.push_back(
-                {statement.offset, statement.line, statement.kind == Statement::Kind::instruction});
+            lines.emplace_back() = {statement.offset, statement.line,
+                                    statement.kind == Statement::Kind::instruction};
     sort_by_offset(lines);
     // Where ORG gave one place to several lines, the last has it.
     const auto same_offset = [](const SourceLine& left, const SourceLine& right) {

@@ -24,6 +24,7 @@ public:
         const std::size_t likely_count = std::min<std::size_t>(source_.bytes.size() / 8, memory_size);
         program_.statements.reserve(likely_count);
         program_.tokens.reserve(likely_count);
+        program_.symbols.reserve(likely_count);
         while (const auto line = lines.next())
             read_line(*line, lines.number());
         place_lone_label();
@@ -56,6 +57,8 @@ private:
         if (!fields || macros_.swallows(*fields, text, symbols_))
             return;
         Line line{*fields, text, number};
+        if (fields->rest_is_set_off && !is_known(Scanner(fields->rest).take_alphanumeric()))
+            line.fields.rest.remove_prefix(fields->rest.size());
         if (lone_label_ && fields->label.empty() && gives_label_its_meaning(fields->keyword))
             line.fields.label = std::exchange(lone_label_, std::nullopt)->fields.label;
         place_lone_label();
@@ -63,6 +66,13 @@ private:
             lone_label_ = line;
         else
             read_or_report(line);
+    }
+
+    bool is_known(std::string_view name) const {
+        const auto has_it = [&](std::size_t index, const Symbol* symbol) {
+            return symbol != nullptr || program_.sections[index].name == name;
+        };
+        return blocks_.contains(name) || first_section_where(has_it, name);
     }
 
     static bool gives_label_its_meaning(const Keyword* keyword) {
@@ -78,10 +88,12 @@ private:
     void read_or_report(const Line& line) {
         const Fields& fields = line.fields;
         last_operation_ = fields.operation.empty() ? fields.label : fields.operation;
-        statement_ = {.operand = last_operation_,
-                      .line = line.number,
-                      .block = block_,
-                      .shows_address = !fields.label.empty()};
+        static constexpr Statement blank;
+        statement_ = blank;
+        statement_.operand = last_operation_;
+        statement_.line = line.number;
+        statement_.block = block_;
+        statement_.shows_address = !fields.label.empty();
         try {
             read_statement(fields);
         } catch (Problem& problem) {
@@ -126,7 +138,7 @@ private:
 
         Scanner scanner(fields.rest);
         if (fields.keyword != nullptr) {
-            statement_.kind = kind_of(action);
+            set_kind_and_size(statement_, fields);
             check_operation(fields, standard_sic_);
             read_operand(fields, scanner);
         }
@@ -139,7 +151,7 @@ private:
     void read_operand(const Fields& fields, Scanner& scanner) {
         const Action action = fields.keyword->action;
         switch (action) {
-        case Action::instruction: read_instruction(fields, scanner); break;
+        case Action::instruction: operands_.read_operands(scanner, statement_); break;
         case Action::pass_on: pass_on(fields); return;
         case Action::end: end_program(scanner); break;
         case Action::extdef:
@@ -151,29 +163,11 @@ private:
         case Action::ltorg:
         case Action::nobase: return;
         default:
-            statement_.size = action == Action::resb   ? 1
-                              : action == Action::resw ? 3
-                              : action == Action::resf ? 6
-                                                       : 0;
             if (!scanner.at_comment() || action != Action::org)
                 operands_.read_expression(scanner, statement_);
         }
         if (fields.keyword->wants != Wants::nothing)
             check_rest(scanner, statement_, problems_);
-    }
-
-    static Statement::Kind kind_of(Action action) {
-        switch (action) {
-        case Action::instruction: return Statement::Kind::instruction;
-        case Action::resb:
-        case Action::resw:
-        case Action::resf: return Statement::Kind::reserve;
-        case Action::equ: return Statement::Kind::equate;
-        case Action::org: return Statement::Kind::origin;
-        case Action::base: return Statement::Kind::base;
-        case Action::nobase: return Statement::Kind::no_base;
-        default: return Statement::Kind::mark;
-        }
     }
 
     void add_statement() {
@@ -196,16 +190,6 @@ private:
             symbols_.define(fields.label, Symbol::Kind::label, size_of(program_.statements));
         if (fields.operation.empty() && !fields.label_has_colon)
             lone_labels_.push_back(label);
-    }
-
-    void read_instruction(const Fields& fields, Scanner& scanner) {
-        statement_.operation = fields.keyword->operation;
-        const Operands operands = statement_.operation->operands;
-        statement_.size = fields.is_extended()         ? 4
-                          : addresses_memory(operands) ? 3
-                          : operands == Operands::none ? 1
-                                                       : 2;
-        operands_.read_operands(scanner, statement_);
     }
 
     /// Each item of a list is a statement of its own.
@@ -260,11 +244,11 @@ private:
     void begin_section(const Fields& fields) {
         const bool is_start = fields.keyword->action == Action::start;
         // Some put EXTDEF, EXTREF or EQU above START: so long as nothing has a place, it is the same section.
-        const bool continues =
-            state_ == State::in_section && section().name.empty() && is_placeless(section());
+        const bool continues = state_ == State::in_section && !has_heading_ && is_placeless();
         const bool lacks_end = is_start && state_ == State::in_section && !continues && !has_ended_;
         if (!continues)
             open_section();
+        has_heading_ = true;
         section().name = fields.label;
         section().line = statement_.line;
         check_operation(fields, standard_sic_);
@@ -278,8 +262,8 @@ private:
         add_statement();
     }
 
-    bool is_placeless(const Section& unnamed) const {
-        return std::all_of(program_.statements.begin() + unnamed.statements.first, program_.statements.end(),
+    bool is_placeless() const {
+        return std::all_of(program_.statements.begin(), program_.statements.end(),
                            [](const Statement& statement) { return statement.size == 0; });
     }
 
@@ -301,7 +285,7 @@ private:
                                      .statements = {size_of(program_.statements)},
                                      .symbols = {size_of(program_.symbols)},
                                      .directives_before = std::exchange(program_.loose_directives, {})});
-        symbols_.open_scope();
+        symbols_.open_scope(program_.sections.size() == 1 ? source_.bytes.size() / 128 : 0);
         state_ = State::in_section;
         blocks_.clear();
         statement_.block = block_ = 0;
@@ -378,6 +362,7 @@ private:
     State state_ = State::before_start;
     /// Of the program being read: files joined with `cat` hold several, each with its END.
     std::size_t first_section_ = 0;
+    bool has_heading_ = false;
     bool has_ended_ = false;
     std::string_view last_operation_;
     Statement statement_;

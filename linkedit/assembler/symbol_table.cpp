@@ -17,18 +17,21 @@ bool may_be_comment(const Program& program, std::size_t token) {
 
 } // namespace
 
-void SymbolTable::open_scope() {
+void SymbolTable::open_scope(std::size_t likely_count) {
     current_ = scopes_.size();
-    scopes_.emplace_back();
+    scopes_.emplace_back(likely_count, ByName{&program_}, ByName{&program_});
 }
 
 SymbolId SymbolTable::named(std::string_view name) {
     if (name.size() > longest_name)
         throw Problem{name, formatted("the name is longer than the limit of {} bytes", longest_name)};
-    const auto [entry, is_new] = scopes_[current_].try_emplace(name, size_of(program_.symbols));
-    if (is_new)
-        program_.symbols.push_back({name});
-    return entry->second;
+    Scope& scope = scopes_[current_];
+    if (const auto known = scope.find(name); known != scope.end())
+        return *known;
+    const SymbolId id = size_of(program_.symbols);
+    program_.symbols.emplace_back().name = name;
+    scope.insert(id);
+    return id;
 }
 
 SymbolId SymbolTable::use(std::string_view name) {
@@ -64,13 +67,13 @@ SymbolId SymbolTable::add_unnamed_label(std::uint32_t statement) {
 
 const Symbol* SymbolTable::find(std::size_t section, std::string_view name) const {
     const auto entry = scopes_[section].find(name);
-    return entry == scopes_[section].end() ? nullptr : &program_.symbols[entry->second];
+    return entry == scopes_[section].end() ? nullptr : &program_.symbols[*entry];
 }
 
 void SymbolTable::excuse_names_in(std::string_view line) {
     for (Scanner scanner(line); !scanner.at_end();) {
         if (starts_name(scanner.peek()))
-            excused_.try_emplace(scanner.take_alphanumeric());
+            excused_.insert(scanner.take_alphanumeric());
         else
             scanner.advance();
     }
@@ -79,13 +82,13 @@ void SymbolTable::excuse_names_in(std::string_view line) {
 void SymbolTable::finish() {
     std::vector<std::pair<SymbolId, std::size_t>> undefined;
     for (std::size_t section = 0; section < scopes_.size(); ++section) {
-        for (const auto& [name, id] : scopes_[section]) {
+        for (const SymbolId id : scopes_[section]) {
             Symbol& symbol = program_.symbols[id];
             if (symbol.kind != Symbol::Kind::undefined)
                 continue;
             symbol.kind =
-                name == program_.sections[section].name ? Symbol::Kind::section : Symbol::Kind::faulty;
-            if (symbol.kind == Symbol::Kind::faulty && !excused_.contains(name))
+                symbol.name == program_.sections[section].name ? Symbol::Kind::section : Symbol::Kind::faulty;
+            if (symbol.kind == Symbol::Kind::faulty && !excused_.contains(symbol.name))
                 undefined.emplace_back(id, section);
         }
     }
@@ -120,9 +123,9 @@ std::string SymbolTable::fix_for(std::size_t section, std::string_view name) con
                              owner.empty() ? "another section" : formatted("section {}", owner));
     }
     NearSpelling spelling(name);
-    for (const auto& [candidate, id] : scopes_[section])
+    for (const SymbolId id : scopes_[section])
         if (program_.symbols[id].kind != Symbol::Kind::faulty)
-            spelling.offer(candidate);
+            spelling.offer(program_.symbols[id].name);
     if (std::string hint = spelling.hint(); !hint.empty())
         return hint;
     return formatted("define it with a label, or add EXTREF {} if another section or a library has it", name);

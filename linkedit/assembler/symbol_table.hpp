@@ -4,7 +4,7 @@
 #include "linkedit/assembler/problems.hpp"
 #include "linkedit/assembler/program.hpp"
 
-#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 
 namespace sicxe::assembler {
 
@@ -13,7 +13,7 @@ public:
     SymbolTable(Program& program, Problems& problems) : program_(program), problems_(problems) {}
 
     /// Makes a new section's names the current ones.
-    void open_scope();
+    void open_scope(std::size_t likely_count);
     /// Returns to an earlier section's.
     void select_scope(std::size_t section) { current_ = section; }
 
@@ -37,7 +37,17 @@ public:
     void finish();
 
 private:
-    using Scope = boost::unordered_flat_map<std::string_view, SymbolId>;
+    /// Hashes and compares symbols by name. A table of bare ids is a sixth the size of one keyed by views.
+    struct ByName {
+        using is_transparent = void;
+        const Program* program;
+
+        static std::string_view name_of(std::string_view name) { return name; }
+        std::string_view name_of(SymbolId id) const { return program->symbols[id].name; }
+        std::size_t operator()(auto key) const { return std::hash<std::string_view>()(name_of(key)); }
+        bool operator()(auto left, auto right) const { return name_of(left) == name_of(right); }
+    };
+    using Scope = boost::unordered_flat_set<SymbolId, ByName, ByName>;
 
     SymbolId named(std::string_view name);
     void report_undefined(std::size_t section, SymbolId id);
@@ -47,7 +57,7 @@ private:
     Problems& problems_;
     std::vector<Scope> scopes_;
     std::size_t current_ = 0;
-    Scope excused_;
+    boost::unordered_flat_set<std::string_view> excused_;
 };
 
 } // namespace sicxe::assembler

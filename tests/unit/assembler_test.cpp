@@ -170,6 +170,23 @@ TEST_CASE("a source reads the same however it was typed", "[assembler]") {
     }
 }
 
+TEST_CASE("words in the comment column are no operand for USE, ORG or END", "[assembler]") {
+    const Result result = clean(R"(
+        RESB    1
+        USE     D         the data
+V       BYTE    2
+        USE               back to the code
+        BYTE    1
+        ORG     *-2
+        ORG               and on again
+        USE               D after all
+        BYTE    3
+        END               that is all
+)");
+    CHECK(text_of(result) == "010203");
+    CHECK(!result.section().transfer);
+}
+
 TEST_CASE("labels may be spelled like registers, operations and directives", "[assembler]") {
     check_encodings({
         {"A WORD 1\nX LDA A\n LDA X,X", "000001032FFA03AFFA"},
