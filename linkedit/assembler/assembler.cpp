@@ -52,6 +52,9 @@ public:
         const std::vector<Diagnostic> messages = problems_.located_in(source_);
         for (const Diagnostic& message : messages)
             diagnostics.report(message);
+        if (assembly_.items.empty() && !problems_.has_errors())
+            diagnostics.error({source_.name}, "the file has no statements")
+                .note("it is empty, or all comments");
         if (options_.wants_listing)
             assembly_.listing = listing_.text(source_, messages);
         return std::move(assembly_);

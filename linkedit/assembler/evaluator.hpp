@@ -19,6 +19,7 @@ struct Term {
     bool operator==(const Term&) const = default;
 };
 
+// NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector never allocates
 struct Value {
     /// What the value is if the section stays at its start and external symbols are 0.
     std::int64_t number = 0;
@@ -50,6 +51,7 @@ public:
     std::optional<Value> value_of(SymbolId symbol);
 
 private:
+    // NOLINTNEXTLINE(bugprone-exception-escape): as for Value
     struct Equate {
         enum class State : std::uint8_t { waiting, active, known, faulty };
         Value value{};

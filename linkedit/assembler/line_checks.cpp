@@ -7,6 +7,13 @@
 namespace sicxe::assembler {
 namespace {
 
+/// An operator and a number, which after an operand that is no expression would pass for a comment.
+bool at_arithmetic(Scanner scanner) {
+    return (scanner.accept_spaced('+') || scanner.accept_spaced('-') || scanner.accept_spaced('*') ||
+            scanner.accept_spaced('/')) &&
+           is_digit(scanner.peek());
+}
+
 void check_standard_sic(const Fields& fields) {
     const std::string fix = "it needs SIC/XE: leave out --sic";
     const Operation& operation = *fields.keyword->operation;
@@ -63,7 +70,7 @@ void check_rest(Scanner scanner, const Statement& statement, Problems& problems)
     if (scanner.peek() == ',')
         throw Problem{trimmed(scanner.rest()), "too many operands",
                       "if this is a comment, start it with a dot"};
-    if (!after_blank || scanner.peek() == ')')
+    if (!after_blank || scanner.peek() == ')' || at_arithmetic(scanner))
         throw Problem{scanner.next_word(), "unexpected text after the operand",
                       "if this is a comment, put a blank and a dot before it"};
 
@@ -98,8 +105,7 @@ Address read_start_address(std::string_view operand) {
         throw Problem{word, "START's operand is not a hexadecimal address",
                       "for example, START 0 or START 1000"};
     scanner.skip_blanks();
-    if (scanner.rest().find_first_of("+-*") == 0 &&
-        is_digit(Scanner(trimmed(scanner.rest().substr(1))).peek()))
+    if (at_arithmetic(scanner))
         throw Problem{scanner.rest().substr(0, 1), "START takes one hexadecimal address, not an expression",
                       "work it out, or if this is a comment, start it with a dot"};
     if (*address >= memory_size)

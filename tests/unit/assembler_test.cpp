@@ -247,6 +247,7 @@ TEST_CASE("each mistake gets one error, with its fix", "[assembler]") {
         {" WORD X'05'", 2, {"X'00000A'"}},
         {" BYTE 256", 2, {"-128 to 255"}},
         {"V BYTE V", 2, {"WORD"}},
+        {" BYTE C'a' + 1", 2, {"unexpected text"}},
         {" BYTE X'ABC'", 2, {"odd"}},
         {" BYTE C'abc", 2, {"closing quote"}},
         {" FLOT 1e308", 2, {"range"}},
@@ -325,6 +326,7 @@ TEST_CASE("END's operand may be in any section, or external", "[assembler]") {
 
 TEST_CASE("END may be missing, early or repeated", "[assembler]") {
     CHECK(contains(assembled(" RSUB\n").messages, "t.asm:1: warning: the file ends without END"));
+    CHECK(contains(assembled(". nothing\n").messages, "t.asm: error: the file has no statements"));
     const Result early = assembled("P START 0\nF LDA V\n END F\nV WORD 7\n");
     CHECK(text_of(early) == "032000000007");
     CHECK(contains(early.messages, "t.asm:4: warning: this comes after END"));
