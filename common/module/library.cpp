@@ -190,6 +190,22 @@ std::string member_title(std::string_view member, std::string_view library) {
     return formatted("{}({})", member, library);
 }
 
+std::optional<MemberName> as_member_name(const std::string& name) {
+    if (system::status_of(name))
+        return std::nullopt;
+    const std::string_view text = name;
+    const auto split = [](std::string_view member, std::string_view library) -> std::optional<MemberName> {
+        if (!is_name(trimmed(member)) || trimmed(library).empty())
+            return std::nullopt;
+        return MemberName{std::string(trimmed(member)), std::string(trimmed(library))};
+    };
+    if (const std::size_t open = text.find('('); open != std::string_view::npos && text.ends_with(')'))
+        return split(text.substr(0, open), text.substr(open + 1, text.size() - open - 2));
+    if (const std::size_t colon = text.rfind(':'); colon != std::string_view::npos)
+        return split(text.substr(colon + 1), text.substr(0, colon));
+    return std::nullopt;
+}
+
 bool names_standard_library(std::string_view name) {
     return equal_ignoring_case(name, "STD");
 }

@@ -49,6 +49,15 @@ Bytes encode_library(std::span<const LibraryMember> members, const std::string& 
 /// MEMBER(LIBRARY), as messages and maps name a member.
 std::string member_title(std::string_view member, std::string_view library);
 
+struct MemberName {
+    std::string member;
+    std::string library;
+};
+
+/// Reads MEMBER(LIBRARY) or LIBRARY:MEMBER. A file of that very name comes first, so that odd file names and
+/// Windows drives still work.
+std::optional<MemberName> as_member_name(const std::string& name);
+
 bool names_standard_library(std::string_view name);
 
 /// A path, `STD`, or a bare name meaning `name.lib` in any letter case.

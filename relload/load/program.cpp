@@ -8,28 +8,6 @@
 namespace sicxe {
 namespace {
 
-struct MemberName {
-    std::string member;
-    std::string library;
-};
-
-/// A file of that very name comes first, so that odd file names and Windows drives still work.
-std::optional<MemberName> as_member_name(const std::string& name) {
-    if (system::status_of(name))
-        return std::nullopt;
-    const std::string_view text = name;
-    const auto split = [](std::string_view member, std::string_view library) -> std::optional<MemberName> {
-        if (!is_name(trimmed(member)) || trimmed(library).empty())
-            return std::nullopt;
-        return MemberName{std::string(trimmed(member)), std::string(trimmed(library))};
-    };
-    if (const std::size_t open = text.find('('); open != std::string_view::npos && text.ends_with(')'))
-        return split(text.substr(0, open), text.substr(open + 1, text.size() - open - 2));
-    if (const std::size_t colon = text.rfind(':'); colon != std::string_view::npos)
-        return split(text.substr(colon + 1), text.substr(0, colon));
-    return std::nullopt;
-}
-
 std::vector<std::string> folders_after(const std::string& first,
                                        std::span<const std::string> search_folders) {
     std::vector<std::string> folders{first};
