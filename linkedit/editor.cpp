@@ -5,6 +5,7 @@
 #include "linkedit/link/step.hpp"
 #include "linkedit/output/formats.hpp"
 #include "linkedit/output/outputs.hpp"
+#include "linkedit/report/inspection.hpp"
 #include "linkedit/report/reports.hpp"
 
 #include <algorithm>
@@ -22,6 +23,8 @@ public:
     std::optional<InputFile> run() {
         if (options_.assembles_only)
             assemble_only();
+        else if (options_.inspects)
+            outputs_.add_text(inspect(options_, context_));
         else
             link_inputs(read_inputs(options_, context_.guard, diagnostics_));
         reports_.add_to(outputs_, diagnostics_);

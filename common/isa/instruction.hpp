@@ -33,6 +33,14 @@ struct Instruction {
     /// Whether the machine accepts this mix of the n, i, x, b, p and e bits.
     bool has_legal_flags() const;
 
+    /// The width of its address field; 0 in formats 1 and 2.
+    std::uint8_t address_half_bytes() const {
+        return format == Format::four           ? 5
+               : format == Format::standard_sic ? 4
+               : format == Format::three        ? 3
+                                                : 0;
+    }
+
     /// The target address before B and X are added, for an instruction that starts at `address`.
     Address target(Address address) const {
         const Address base = pc_relative ? address + length : 0;

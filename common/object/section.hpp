@@ -121,6 +121,12 @@ void for_each_definition(const ControlSection& section, Visitor visit) {
         visit(definition.name, definition.offset, definition.line, definition.weak);
 }
 
+inline bool defines(const ControlSection& section, std::string_view name) {
+    bool found = false;
+    for_each_definition(section, [&](const std::string& defined, auto...) { found |= defined == name; });
+    return found;
+}
+
 /// Calls `visit` with each field, in order of offset.
 template <class Visitor>
 void for_each_field(std::span<const Modification> modifications, Visitor visit) {

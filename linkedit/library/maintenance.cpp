@@ -30,12 +30,6 @@ bool is_runnable(const LoadModule& module) {
            });
 }
 
-bool defines(const ControlSection& section, std::string_view name) {
-    bool found = false;
-    for_each_definition(section, [&](const std::string& defined, auto...) { found |= defined == name; });
-    return found;
-}
-
 template <class Names>
 void append_names(std::string& text, std::string_view title, const Names& names) {
     if (names.empty())

@@ -11,13 +11,7 @@ namespace {
 /// The instruction whose own address field this is, if it is one.
 std::optional<Instruction> instruction_with(const ControlSection& section, const Modification& field) {
     const auto instruction = field.offset == 0 ? std::nullopt : decode(section.text_from(field.offset - 1));
-    if (!instruction)
-        return std::nullopt;
-    const unsigned width = instruction->format == Format::four           ? 5
-                           : instruction->format == Format::standard_sic ? 4
-                           : instruction->format == Format::three        ? 3
-                                                                         : 0;
-    return width == field.half_bytes ? instruction : std::nullopt;
+    return instruction && instruction->address_half_bytes() == field.half_bytes ? instruction : std::nullopt;
 }
 
 class ModuleBuilder {

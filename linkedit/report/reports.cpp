@@ -3,12 +3,18 @@
 #include "common/support/paths.hpp"
 #include "linkedit/report/explanation.hpp"
 #include "linkedit/report/json_map.hpp"
+#include "linkedit/report/page_map.hpp"
 #include "linkedit/report/text_map.hpp"
+#include "linkedit/report/why.hpp"
+
+#include <utility>
 
 namespace sicxe {
 namespace {
 
 std::string map_for(const std::string& path, const Report& report) {
+    if (has_ending(path, ".html") || has_ending(path, ".htm"))
+        return page_map(report);
     return has_ending(path, ".json") ? json_map(report) : text_map(report);
 }
 
@@ -26,10 +32,15 @@ void Reports::add_to(Outputs& outputs, Diagnostics& diagnostics) const {
         throw Failure({}, "--map, --why and --explain describe a link, and this run makes none",
                       "--inspect describes a library or a module as it is");
     const Report report = report_on(subject_->program, subject_->link, subject_->title);
+    auto print = [&outputs, separator = ""](const std::string& text) mutable {
+        outputs.add_text(std::exchange(separator, "\n") + text);
+    };
     if (options_.explains)
-        outputs.add_text(explain_link(report));
+        print(explain_link(report));
+    if (!options_.why.empty())
+        print(explain_presence(report, options_.why, diagnostics));
     for (const std::string& path : options_.maps)
-        outputs.add_report(path, map_for(path, report));
+        path == "-" ? print(text_map(report)) : outputs.add_report(path, map_for(path, report));
 }
 
 } // namespace sicxe

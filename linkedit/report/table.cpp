@@ -39,12 +39,13 @@ void Table::add(std::initializer_list<std::string_view> cells) {
 std::string Table::text() const {
     if (cells_.size() == captions_size_)
         return {};
-    std::string text = '\n' + escaped(heading_) + '\n';
+    std::string text = heading_.empty() ? "\n" : '\n' + escaped(heading_) + '\n';
     std::size_t column = 0;
     std::size_t blanks = 0;
     for (std::string_view rest = cells_; !rest.empty();) {
         const std::string_view cell = rest.substr(0, rest.find_first_of("\t\n"));
-        blanks += 2;
+        if (widths_[column] != 0 || !cell.empty())
+            blanks += 2;
         if (!cell.empty())
             text.append(std::exchange(blanks, 0), ' ').append(cell);
         blanks += widths_[column] - std::min(widths_[column], width_of(cell));

@@ -14,7 +14,7 @@ public:
 
     void add(std::initializer_list<std::string_view> cells);
 
-    /// A blank line, the heading and the rows; nothing if there is no row.
+    /// A blank line, the heading if it has one, and the rows; nothing if there is no row.
     std::string text() const;
 
 private:

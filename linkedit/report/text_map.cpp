@@ -92,10 +92,8 @@ std::string edits(const Report& report) {
 } // namespace
 
 std::string text_map(const Report& report) {
-    const auto sections_of = [&](const Report::Overlay& segment) {
-        return titles_of(report, segment.sections);
-    };
-    return summary(report) + sections(report) + overlay_tree(report.segments, sections_of) + stubs(report) +
+    const auto title_of = [&](SectionId id) { return report.title_of(id); };
+    return summary(report) + sections(report) + overlay_tree(report.segments, title_of) + stubs(report) +
            names(report) + edits(report);
 }
 
@@ -107,7 +105,7 @@ std::string describe_load_addresses(const ModuleHeader& header, std::string_view
 }
 
 std::string overlay_tree(std::span<const Report::Overlay> segments,
-                         const std::function<std::string(const Report::Overlay&)>& contents_of) {
+                         const std::function<std::string_view(SectionId)>& title_of) {
     // Without a limit, a long chain's indentation would grow as the square of its length.
     constexpr std::size_t deepest_indent = 12;
     if (segments.empty())
@@ -123,7 +121,7 @@ std::string overlay_tree(std::span<const Report::Overlay> segments,
         const Report::Overlay& segment = segments[number];
         table.add({std::string(2 * std::min(depth, deepest_indent), ' ').append(segment.name),
                    number == 0 ? "" : segments[segment.parent].name, hex_address(segment.address),
-                   hex_address(segment.length), contents_of(segment)});
+                   hex_address(segment.length), comma_separated(segment.sections, title_of)});
         for (const SegmentNumber child : children[number])
             pending.emplace_back(child, depth + 1);
     }

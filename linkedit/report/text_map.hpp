@@ -11,8 +11,8 @@ std::string text_map(const Report& report);
 /// "000000 to 0FFF00, because ...".
 std::string describe_load_addresses(const ModuleHeader& header, std::string_view reason);
 
-/// Draws each segment below its parent. Empty without overlays. `contents_of` gives a segment's last column.
+/// Draws each segment below its parent. Empty without overlays.
 std::string overlay_tree(std::span<const Report::Overlay> segments,
-                         const std::function<std::string(const Report::Overlay&)>& contents_of);
+                         const std::function<std::string_view(SectionId)>& title_of);
 
 } // namespace sicxe

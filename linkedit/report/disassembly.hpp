@@ -1,0 +1,11 @@
+#pragma once
+
+#include "linkedit/report/image.hpp"
+
+namespace sicxe {
+
+/// The image as a listing: address, bytes, label, statement and source line. `root` names the addresses that
+/// it uses beyond its own.
+std::string disassembly_of(const Image& image, const Image* root = nullptr);
+
+} // namespace sicxe
