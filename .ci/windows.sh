@@ -60,7 +60,7 @@ link_samples() (
     "$@" recursion/main.asm números.lib -d 'LIBRARY STD' -d 'SAVE GCDTOOL(programs)'
     "$@" gcd.lm --strip -o stripped.lm
     "$@" gcd.lm -o gcd.obj
-    "$@" -r recursion/main.asm -o partial.lm
+    "$@" -r recursion/gcd.asm -o partial.lm
     "$@" --shared recursion/gcd.asm -o shared.lm
     "$@" recursion/main.asm -d 'DYNAMIC shared' -o dynamic.lm
 )

@@ -1,13 +1,13 @@
 #include "common/support/input_file.hpp"
 
 #include "common/support/diagnostics.hpp"
+#include "common/support/native_path.hpp"
 
 #include <boost/interprocess/file_mapping.hpp>
 #include <boost/interprocess/mapped_region.hpp>
 
 #include <algorithm>
 #include <cstring>
-#include <filesystem>
 
 namespace sicxe {
 namespace {
@@ -24,8 +24,7 @@ Failure too_large(const std::string& name) {
 void map(InputFile& input, const std::string& path) {
     namespace interprocess = boost::interprocess;
     try {
-        const interprocess::file_mapping mapping(std::filesystem::path(path).c_str(),
-                                                 interprocess::read_only);
+        const interprocess::file_mapping mapping(native_path(path).c_str(), interprocess::read_only);
         auto region = std::make_shared<interprocess::mapped_region>(mapping, interprocess::read_only);
         input.bytes = {static_cast<const std::uint8_t*>(region->get_address()), region->get_size()};
         input.storage = std::move(region);

@@ -1,11 +1,11 @@
 #include "common/support/output_file.hpp"
 
 #include "common/support/diagnostics.hpp"
+#include "common/support/native_path.hpp"
 #include "common/support/paths.hpp"
 
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
 #include <set>
 #include <utility>
 
@@ -116,7 +116,7 @@ void StagedFile::commit() {
 void StagedFile::discard() noexcept {
     std::error_code ignored;
     if (!temporary_.empty())
-        std::filesystem::remove(temporary_, ignored);
+        std::filesystem::remove(native_path(temporary_), ignored);
 }
 
 void write_file(const std::string& path, ByteView contents) {

@@ -1,10 +1,10 @@
 #include "common/support/paths.hpp"
 
+#include "common/support/native_path.hpp"
 #include "common/support/system.hpp"
 #include "common/support/text.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace sicxe {
 
@@ -19,8 +19,8 @@ std::optional<std::string> find_in_any_case(const std::string& file_name, const 
         return found;
     std::optional<std::string> best;
     std::error_code error;
-    for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
-         entry.increment(error)) {
+    for (fs::directory_iterator entry(native_path(folder.empty() ? "." : folder), error), end;
+         !error && entry != end; entry.increment(error)) {
         const std::string name = entry->path().filename().string();
         if (equal_ignoring_case(name, file_name) && (!best || name < *best))
             best = name;
@@ -31,19 +31,19 @@ std::optional<std::string> find_in_any_case(const std::string& file_name, const 
 } // namespace
 
 std::string folder_of(std::string_view path) {
-    return fs::path(path).parent_path().string();
+    return native_path(path).parent_path().string();
 }
 
 std::string file_name_of(std::string_view path) {
-    return fs::path(path).filename().string();
+    return native_path(path).filename().string();
 }
 
 std::string stem_of(std::string_view path) {
-    return fs::path(path).stem().string();
+    return native_path(path).stem().string();
 }
 
 std::string joined(std::string_view folder, std::string_view path) {
-    return (fs::path(folder) / path).generic_string();
+    return (native_path(folder) / native_path(path)).generic_string();
 }
 
 bool has_ending(std::string_view path, std::string_view ending) {
@@ -57,7 +57,7 @@ bool is_source_name(std::string_view path) {
 
 std::string behind_links(const std::string& path) {
     constexpr int most_links = 40;
-    fs::path target = path;
+    fs::path target = native_path(path);
     std::error_code error;
     for (int links = 0; links < most_links && fs::is_symlink(target, error); ++links)
         target = target.parent_path() / fs::read_symlink(target, error);
@@ -65,9 +65,7 @@ std::string behind_links(const std::string& path) {
 }
 
 std::string canonical_path(const std::string& path) {
-    std::error_code error;
-    const fs::path canonical = fs::weakly_canonical(fs::absolute(behind_links(path), error), error);
-    return system::case_folded(error ? path : canonical.string());
+    return system::canonical_name(behind_links(path));
 }
 
 bool same_file(const std::string& left, const std::string& right) {

@@ -101,8 +101,8 @@ void require_writable(const std::string& path);
 /// Whether the name stands for a device or an open stream, whatever lies behind it.
 bool is_device_name(const std::string& path);
 
-/// In one letter case, if the system's file names ignore it.
-std::string case_folded(const std::string& path);
+/// Absolute, with no `.` or `..`, and in one letter case if the system ignores that.
+std::string canonical_name(const std::string& path);
 
 unsigned long process_number();
 

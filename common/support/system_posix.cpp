@@ -159,8 +159,10 @@ bool is_device_name(const std::string& path) {
            path.starts_with("/proc/self/fd/");
 }
 
-std::string case_folded(const std::string& path) {
-    return path;
+std::string canonical_name(const std::string& path) {
+    std::error_code error;
+    const auto canonical = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    return error ? path : canonical.string();
 }
 
 unsigned long process_number() {

@@ -285,8 +285,8 @@ bool is_device_name(const std::string& path) {
     return native(path).starts_with(device_prefix);
 }
 
-std::string case_folded(const std::string& path) {
-    std::wstring wide = boost::nowide::widen(path);
+std::string canonical_name(const std::string& path) {
+    std::wstring wide = native(path);
     const auto size = static_cast<int>(wide.size());
     LCMapStringW(LOCALE_INVARIANT, LCMAP_LOWERCASE, wide.data(), size, wide.data(), size);
     return boost::nowide::narrow(wide);

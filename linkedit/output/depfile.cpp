@@ -1,20 +1,20 @@
 #include "linkedit/output/depfile.hpp"
 
+#include "common/support/native_path.hpp"
 #include "common/support/diagnostics.hpp"
 
-#include <filesystem>
 
 namespace sicxe {
 namespace {
 
 enum class Side : bool { target, prerequisite };
 
-std::string spelled_for_make(const std::string& native_path, Side side) {
-    const std::string path = std::filesystem::path(native_path).generic_string();
+std::string spelled_for_make(const std::string& given, Side side) {
+    const std::string path = native_path(given).generic_string();
     // Make takes NAME(MEMBER) for part of an archive, and has no escape for these characters.
     if (path.find_first_of("\n\r\t;\\") != std::string::npos || (path.ends_with(')') && path.find('(') != std::string::npos))
-        throw Failure({native_path}, "a Make rule cannot name this file", "rename it, or do without --depfile");
-    const std::size_t drive = std::filesystem::path(path).root_name().string().size();
+        throw Failure({given}, "a Make rule cannot name this file", "rename it, or do without --depfile");
+    const std::size_t drive = native_path(path).root_name().string().size();
     const std::string_view special = side == Side::target ? " #:*?[%" : " #:*?[|";
     std::string spelled = path.starts_with('~') ? "./" : "";
     for (std::size_t at = 0; at < path.size(); ++at) {

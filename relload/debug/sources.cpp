@@ -1,11 +1,11 @@
 #include "relload/debug/sources.hpp"
 
 #include "common/isa/instruction.hpp"
+#include "common/support/native_path.hpp"
 #include "common/support/paths.hpp"
 #include "common/support/text.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace sicxe {
 namespace {
@@ -32,8 +32,8 @@ std::vector<std::string> subfolders_of(std::span<const std::string> folders) {
     for (const std::string& folder : folders) {
         const auto first = static_cast<std::ptrdiff_t>(found.size());
         std::error_code error;
-        for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
-             entry.increment(error))
+        for (fs::directory_iterator entry(native_path(folder.empty() ? "." : folder), error), end;
+             !error && entry != end; entry.increment(error))
             if (std::error_code ignored; entry->is_directory(ignored))
                 found.push_back(joined(folder, entry->path().filename().string()));
         std::sort(found.begin() + first, found.end());

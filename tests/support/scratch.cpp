@@ -1,12 +1,12 @@
 #include "tests/support/scratch.hpp"
 
 #include "common/support/input_file.hpp"
+#include "common/support/native_path.hpp"
 #include "common/support/paths.hpp"
 #include "common/support/text.hpp"
 #include "tests/support/process.hpp"
 
 #include <atomic>
-#include <filesystem>
 
 namespace sicxe::test {
 
@@ -44,13 +44,13 @@ const Outcome& Outcome::expect(int wanted_status, const Words& phrases) const {
 }
 
 Scratch::Scratch() : folder_(fresh_name("sicxe-test")) {
-    fs::remove_all(folder_);
-    fs::create_directories(folder_);
+    fs::remove_all(native_path(folder_));
+    fs::create_directories(native_path(folder_));
 }
 
 Scratch::~Scratch() {
     std::error_code ignored;
-    fs::remove_all(folder_, ignored);
+    fs::remove_all(native_path(folder_), ignored);
 }
 
 std::string Scratch::path(const std::string& name) const {
@@ -58,7 +58,7 @@ std::string Scratch::path(const std::string& name) const {
 }
 
 std::string Scratch::write(const std::string& name, std::string_view contents) const {
-    fs::create_directories(folder_of(path(name)));
+    fs::create_directories(native_path(folder_of(path(name))));
     store(path(name), contents);
     return name;
 }
@@ -68,11 +68,11 @@ std::string Scratch::read(const std::string& name) const {
 }
 
 bool Scratch::has(const std::string& name) const {
-    return fs::exists(path(name));
+    return fs::exists(native_path(path(name)));
 }
 
 void Scratch::copy_from_project(const std::string& folder) const {
-    fs::copy(project_path(folder), folder_,
+    fs::copy(native_path(project_path(folder)), native_path(folder_),
              fs::copy_options::recursive | fs::copy_options::overwrite_existing);
 }
 
@@ -82,7 +82,7 @@ Outcome Scratch::run(const std::string& program, const Words& arguments, std::st
     Outcome outcome{run_process(program, arguments, folder_, streams), contents_of(streams[1]),
                     contents_of(streams[2])};
     for (const std::string& stream : streams)
-        fs::remove(stream);
+        fs::remove(native_path(stream));
     return outcome;
 }
 
@@ -117,7 +117,7 @@ Outcome Scratch::shell(const std::string& script, std::string_view input) const 
 #endif
 
 std::string tool_path(const std::string& tool) {
-    const fs::path tests = system::executable_path();
+    const fs::path tests = native_path(system::executable_path());
     return (tests.parent_path() / tool).replace_extension(tests.extension()).string();
 }
 
