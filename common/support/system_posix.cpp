@@ -21,6 +21,12 @@
 namespace sicxe::system {
 namespace {
 
+/// A signal handler can reach nothing else.
+struct {
+    volatile std::sig_atomic_t count = 0;
+    volatile std::sig_atomic_t has_ended_wait = 0;
+} interrupts;
+
 [[noreturn]] void fail(const std::string& path, std::string_view action) {
     const char* reason = std::strerror(errno);
     throw Failure({path}, formatted("cannot {}: {}", action, reason));
@@ -69,21 +75,21 @@ bool is_terminal(int number) {
 }
 
 volatile std::sig_atomic_t& catch_interrupts() {
-    static volatile std::sig_atomic_t count = 0;
     struct sigaction action {};
     action.sa_handler = [](int signal) {
         if (signal == SIGTERM)
             ::alarm(3);
         // Not the second, because `timeout` sends its signal twice.
-        count = count + 1;
-        if (count == 3) {
+        interrupts.count = interrupts.count + 1;
+        interrupts.has_ended_wait = 0;
+        if (interrupts.count == 3) {
             std::signal(SIGINT, SIG_DFL);
             std::raise(SIGINT);
         }
     };
     ::sigaction(SIGINT, &action, nullptr);
     ::sigaction(SIGTERM, &action, nullptr);
-    return count;
+    return interrupts.count;
 }
 
 std::optional<FileStatus> status_of(const std::string& path) {
@@ -115,6 +121,11 @@ FileStatus File::status() const {
 }
 
 std::optional<std::size_t> File::read_unless_interrupted(std::span<std::uint8_t> buffer) {
+    // Ctrl-C may have come just before the wait, as when it answers a prompt that was flushed for this read.
+    if (interrupts.count != 0 && interrupts.has_ended_wait == 0) {
+        interrupts.has_ended_wait = 1;
+        return std::nullopt;
+    }
     const ssize_t count = ::read(descriptor_, buffer.data(), buffer.size());
     if (count < 0 && errno != EINTR)
         fail(path_, "read");
