@@ -53,7 +53,7 @@ std::string search_rounds(const Report& report) {
     for (const SearchStep& step : report.search)
         rounds.add({formatted("round {}", step.round),
                     formatted("{} wants {}", step.wanted_by ? step.wanted_by->title() : "ENTRY", step.name),
-                    "take " + step.member});
+                    "take " + report.shown(step.member)});
     if (report.search.empty())
         rounds.add({"no member is taken"});
     Table missing("Not in ESTAB");

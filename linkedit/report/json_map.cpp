@@ -104,7 +104,7 @@ private:
                             {"address", section.address},
                             {"length", contents.length},
                             {"start", contents.start},
-                            {"file", escaped(contents.origin.file)}};
+                            {"file", escaped(report_.shown(contents.origin.file))}};
         if (!report_.segments.empty())
             object["segment"] = escaped(report_.segments[section.segment].name);
         if (section.taken_by != nullptr)
@@ -159,9 +159,10 @@ private:
         return object;
     }
 
-    static json::object describe(const SearchStep& step) {
-        json::object object{
-            {"round", step.round}, {"name", escaped(step.name)}, {"member", escaped(step.member)}};
+    json::object describe(const SearchStep& step) const {
+        json::object object{{"round", step.round},
+                            {"name", escaped(step.name)},
+                            {"member", escaped(report_.shown(step.member))}};
         if (step.wanted_by)
             object["wanted_by"] = escaped(step.wanted_by->name);
         return object;

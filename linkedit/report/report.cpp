@@ -23,6 +23,8 @@ public:
         report_.is_shared = program_.is_shared;
         report_.search = link_.selection.steps;
         report_.libraries = link_.selection.searched_libraries;
+        if (const auto standard = find_library("STD", {}))
+            report_.standard_ending = member_title("", *standard);
         add_segments();
         add_sections();
         add_symbols();
@@ -166,7 +168,7 @@ private:
                  formatted("{} from {}, by DELETE at {}{}",
                            deletion.is_whole_section ? "the section"
                                                      : formatted("the definition in {}", section.title()),
-                           section.origin.file, to_string(deletion.location),
+                           report_.shown(section.origin.file), to_string(deletion.location),
                            deletion.is_replaced ? "; a later section takes its place" : ""),
                  {},
                  deletion.is_whole_section ? &section : nullptr});
@@ -177,12 +179,12 @@ private:
                  formatted("to {}, by CHANGE at {}", renaming.new_name, to_string(renaming.location)),
                  renaming.new_name});
         for (const Omission& omission : link_.selection.omissions)
-            report_.edits.push_back(
-                {EditKind::dropped,
-                 omission.section->title(),
-                 formatted("the section from {}, because {}", omission.section->origin.file, omission.reason),
-                 {},
-                 omission.section.get()});
+            report_.edits.push_back({EditKind::dropped,
+                                     omission.section->title(),
+                                     formatted("the section from {}, because {}",
+                                               report_.shown(omission.section->origin.file), omission.reason),
+                                     {},
+                                     omission.section.get()});
     }
 
     void add_overridden(SectionId id) {
@@ -203,6 +205,11 @@ private:
 };
 
 } // namespace
+
+std::string Report::shown(const std::string& file) const {
+    const bool is_standard = !standard_ending.empty() && file.ends_with(standard_ending);
+    return is_standard ? member_title(file.substr(0, file.size() - standard_ending.size()), "STD") : file;
+}
 
 Report report_on(const Program& program, const Link& link, std::string title) {
     return ReportBuilder(program, link).build(std::move(title));

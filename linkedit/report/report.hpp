@@ -111,8 +111,14 @@ struct Report {
     std::vector<Edit> edits;
     std::span<const SearchStep> search;
     std::span<const OpenLibrary* const> libraries;
+    /// How the names of the standard library's members end; empty if there is no such library.
+    std::string standard_ending;
 
     std::string_view title_of(SectionId section) const { return sections[section].contents->title(); }
+
+    /// A file or a member as reports name it: PUTS(STD), wherever the standard library is installed.
+    std::string shown(const std::string& file) const;
+    std::string file_of(SectionId section) const { return shown(sections[section].contents->origin.file); }
 
     /// Null for a term that stands for the distance that its section moved.
     const Name* name_in(const AddressField& field, const Modification& term) const {

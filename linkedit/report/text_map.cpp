@@ -39,7 +39,7 @@ std::string sections(const Report& report) {
     for (const Report::Section& section : report.sections) {
         const ControlSection& contents = *section.contents;
         table.add({hex_address(section.address), hex_address(contents.length), contents.title(),
-                   contents.origin.file + notes_on(report, section)});
+                   report.shown(contents.origin.file) + notes_on(report, section)});
         for (const Report::NameId id : section.definitions) {
             const Report::Name& name = report.names[id];
             table.add({hex_address(name.address), "",

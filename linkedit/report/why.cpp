@@ -131,7 +131,7 @@ private:
     void tell_symbol(const Report::Name& name) {
         const SectionId section = name.symbol->section;
         say("{} is at {:06X}, in section {} from {}", name.text, name.address, report_.title_of(section),
-            report_.sections[section].contents->origin.file);
+            report_.file_of(section));
         tell_chain(section);
         const Arrival& last = chains_.at(section);
         const bool ends_in_name =
@@ -169,7 +169,7 @@ private:
 
     void tell_start(SectionId id) {
         const Report::Section& section = report_.sections[id];
-        const std::string& file = section.contents->origin.file;
+        const std::string file = report_.file_of(id);
         if (id == report_.entry.section && !report_.is_shared)
             say("  {}, from {}, holds the entry point", report_.title_of(id), file);
         else if (section.taken_by != nullptr)
@@ -184,12 +184,10 @@ private:
     void tell_reference(SectionId from, std::uint32_t index, SectionId to) {
         const ControlSection& user = *report_.sections[from].contents;
         const Reference& reference = user.references[index];
-        const Report::Section& target = report_.sections[to];
-        say("  {} refers to {}{}, {}{} {}", user.title(), reference.name,
-            reference.line == 0 ? "" : " at " + to_string(user.at(reference.line)),
-            reference.name == target.contents->name ? ""
-                                                    : formatted("in section {} ", target.contents->title()),
-            target.taken_by != nullptr ? "taken from" : "from", target.contents->origin.file);
+        const std::string_view target = report_.title_of(to);
+        say("  {}{} refers to {}, found in {}{}", user.title(),
+            reference.line == 0 ? "" : formatted(" ({})", to_string(user.at(reference.line))), reference.name,
+            reference.name == target ? "" : formatted("section {} of ", target), report_.file_of(to));
     }
 
     void tell_labels(std::string_view name) {
@@ -212,7 +210,7 @@ private:
         for (const OpenLibrary* library : report_.libraries)
             for (const std::string& member : library->definers(name))
                 say("{} is not in the program: {} defines it, but nothing refers to it", name,
-                    member_title(member, library->path()));
+                    report_.shown(member_title(member, library->path())));
     }
 
     const Report& report_;

@@ -49,7 +49,7 @@ inline constexpr std::string_view markup = R"html(<!DOCTYPE html>
             <line x1="1" y1="0" x2="1" y2="6"/>
           </pattern>
         </defs>
-        <g id="all-links"></g><g id="blocks"></g><g id="labels"></g><g id="chosen"></g>
+        <g id="blocks"></g><g id="all-links"></g><g id="labels"></g><g id="chosen"></g>
       </svg>
     </div>
     <ul class="legend">

@@ -143,7 +143,8 @@ function labelGap(gap) {
 function labelSegment(segment) {
   const {x, y, width, height} = boxOf(segment, segment);
   return height < 2.4 * LINE || !isInView(y, height) ? [] :
-    svg("text", {class: "segment-name", x: x + 10, y: y + height - 9}, shortened(segment.name, width - 14));
+    svg("text", {class: "segment-name", x: x + 10, y: y + height - 9},
+        shortened(width < 18 * CHARACTER ? segment.name : `segment ${segment.name}`, width - 14));
 }
 
 // Text is drawn only for the part in view, so its cost does not grow with the zoom.
@@ -162,7 +163,7 @@ function drawPicture(subject) {
   byId("picture").setAttribute("height", yOf(map.origin + map.length) + MARGIN);
   replaceAll(byId("all-links"), links.length <= MOST_ARROWS ? drawLinks(links) : []);
   replaceAll(byId("blocks"), [blocks.map(drawBlock),
-    [...segments.values()].map(segment => svg("rect", {class: "segment", ...boxOf(segment, segment)}))]);
+    map.segments.map(segment => svg("rect", {class: "segment", ...boxOf(segment, segment)}))]);
   drawChosen(subject);
   drawLabels();
 }
