@@ -15,7 +15,6 @@ main_job() (
 )
 
 stage_packages() {
-    install_missing git dpkg-dev file
     cpack --config build/CPackConfig.cmake -B "$scratch/packages"
 
     mkdir "$scratch/tarball"

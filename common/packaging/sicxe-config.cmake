@@ -33,6 +33,8 @@ function(_sicxe_add_rule name ending inputs arguments prerequisites)
     OUTPUT "${output}"
     # A library keeps the members that a run does not replace, so each build starts from nothing.
     COMMAND "${CMAKE_COMMAND}" -E rm -f "${output}"
+    # For Make, CMake adds each depfile to this record and drops nothing: a deleted file would relink forever.
+    COMMAND "${CMAKE_COMMAND}" -E rm -f "CMakeFiles/${name}.dir/compiler_depend.internal"
     COMMAND sicxe::linkedit ${paths} ${arguments} -o "${output}" --depfile "${output}.d"
     DEPENDS sicxe::linkedit ${paths} ${prerequisites}
     DEPFILE "${output}.d"

@@ -124,6 +124,11 @@ TEST_CASE("the CMake package relinks just what a change reaches", "[installation
     CHECK(installed.rebuilt() == "letters.lib scripted.lm searching.lm\n");
     CHECK(installed.output_of(run_all) == "eec");
 
+    installed.write("my project/outer.lnk", "INCLUDE main.asm, first.asm\n");
+    installed.output_of("rm 'my project/inner.lnk'");
+    CHECK(installed.rebuilt() == "scripted.lm\n");
+    CHECK(installed.rebuilt() == "\n");
+
     const std::string list_members = "linkedit -d 'LIST out/letters.lib'";
     CHECK(contains(installed.output_of(list_members), "SECOND"));
     write_project(installed, "first.asm");
