@@ -76,7 +76,7 @@ byId("zoom-in").addEventListener("click", () => zoomBy(2));
 byId("zoom-out").addEventListener("click", () => zoomBy(1 / 2));
 byId("zoom-fit").addEventListener("click", () => zoomBy(0));
 viewport.addEventListener("scroll", drawLabels);
-addEventListener("resize", () => drawPicture(currentSubject()));
+addEventListener("resize", () => zoomBy(1));
 addEventListener("hashchange", () => {
   // The link that was followed is about to go, and the focus would go with it.
   const wasInPicture = document.activeElement === viewport;
