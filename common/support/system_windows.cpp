@@ -103,11 +103,12 @@ bool is_console(HANDLE handle) {
     return GetFileType(handle) == FILE_TYPE_CHAR && GetConsoleMode(handle, &mode);
 }
 
-/// What the process is waiting to read, for the thread that Windows starts at Ctrl-C.
-std::atomic<HANDLE>& awaited_handle() {
-    static std::atomic<HANDLE> handle = nullptr;
-    return handle;
-}
+/// Shared with the thread that Windows starts at Ctrl-C, which can reach nothing else.
+struct {
+    volatile std::sig_atomic_t count = 0;
+    std::atomic<bool> has_ended_wait = false;
+    std::atomic<HANDLE> awaited = nullptr;
+} interrupts;
 
 /// A console deals in UTF-16, and one of its units takes up to this many bytes.
 constexpr std::size_t bytes_per_unit = 3;
@@ -176,19 +177,19 @@ bool is_terminal(int number) {
 }
 
 volatile std::sig_atomic_t& catch_interrupts() {
-    static volatile std::sig_atomic_t count = 0;
     constexpr PHANDLER_ROUTINE handler = [](DWORD event) -> BOOL {
         if (event != CTRL_C_EVENT)
             return FALSE;
-        count = count + 1;
-        if (HANDLE awaited = awaited_handle())
+        interrupts.has_ended_wait = false;
+        interrupts.count = interrupts.count + 1;
+        if (HANDLE awaited = interrupts.awaited)
             CancelIoEx(awaited, nullptr);
-        return count < 3;
+        return interrupts.count < 3;
     };
     // Handlers pile up, and a second one would count each Ctrl-C again.
     SetConsoleCtrlHandler(handler, FALSE);
     SetConsoleCtrlHandler(handler, TRUE);
-    return count;
+    return interrupts.count;
 }
 
 std::optional<FileStatus> status_of(const std::string& path) {
@@ -223,14 +224,17 @@ FileStatus File::status() const {
 }
 
 std::optional<std::size_t> File::read_unless_interrupted(std::span<std::uint8_t> buffer) {
+    // Ctrl-C may have come just before the wait.
+    if (interrupts.count != 0 && !interrupts.has_ended_wait.exchange(true))
+        return std::nullopt;
     HANDLE handle = LongToHandle(descriptor_);
     const auto wanted = static_cast<DWORD>(std::min(buffer.size(), largest_transfer));
     DWORD count = 0;
-    awaited_handle() = handle;
+    interrupts.awaited = handle;
     const bool done = wanted >= bytes_per_unit && is_console(handle)
                           ? read_console(handle, buffer, count)
                           : ReadFile(handle, buffer.data(), wanted, &count, nullptr) != 0;
-    awaited_handle() = nullptr;
+    interrupts.awaited = nullptr;
     const DWORD error = done ? ERROR_SUCCESS : GetLastError();
     if (error == ERROR_OPERATION_ABORTED)
         return std::nullopt;
