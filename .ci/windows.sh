@@ -90,6 +90,12 @@ check_interrupt() (
     grep -q '"outcome":"interrupted"' spin.json
 )
 
+# A process for each file of tests. Listing them exits with their number.
+run_tests_under_wine() {
+    local tests=(wine "$windows/bin/sicxe_tests.exe" --filenames-as-tags)
+    { "${tests[@]}" --list-tags || true; } | grep -o '\[#[a-z_]*\]' | xargs -n 1 -P "$jobs" "${tests[@]}"
+}
+
 stage_windows() {
     install_missing g++-mingw-w64-x86-64-posix wine wine64 xz-utils
     gather_libraries
@@ -99,6 +105,5 @@ stage_windows() {
     check_imports
     compare_with_linux
     check_interrupt
-    basename -s .cpp tests/cli/*.cpp |
-        xargs -P "$jobs" -I '{}' wine "$windows/bin/sicxe_tests.exe" --filenames-as-tags '[#{}]'
+    run_tests_under_wine
 }

@@ -13,10 +13,12 @@ namespace fs = std::filesystem;
 namespace {
 
 std::optional<std::string> find_in_any_case(const std::string& file_name, const std::string& folder) {
+#ifndef _WIN32 // where every spelling would be found, and only the listing has the file's own
     if (auto found = find_file(file_name, {&folder, 1}))
         return found;
     if (auto found = find_file(lower_case(file_name), {&folder, 1}))
         return found;
+#endif
     std::optional<std::string> best;
     std::error_code error;
     for (fs::directory_iterator entry(native_path(folder.empty() ? "." : folder), error), end;
