@@ -7,6 +7,7 @@
 #include <boost/interprocess/mapped_region.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 namespace sicxe {
@@ -56,6 +57,13 @@ void read_all(InputFile& input, system::File& file, std::size_t known_size) {
     input.storage = std::shared_ptr<std::uint8_t[]>(std::move(buffer));
 }
 
+/// Modules and libraries open with a byte that no text does.
+bool starts_as_binary(const std::string& path) {
+    std::array<std::uint8_t, 1> first{};
+    system::File(path, system::File::Mode::read).read(first);
+    return first[0] == 0x89;
+}
+
 bool looks_like_utf16(std::string_view text) {
     return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
            (text.size() >= 4 && (text[0] == 0) != (text[1] == 0) && (text[0] == 0) == (text[2] == 0) &&
@@ -77,6 +85,8 @@ InputFile read_file(const std::string& path) {
     if (size > largest_library)
         throw Failure({path},
                       "the file is larger than the limits of 256 MiB for text and 2 GiB for a library");
+    if (size > largest_text_input && !starts_as_binary(path))
+        throw too_large(path);
     if (size >= smallest_mapped_file && system::can_replace_open_files)
         map(input, path);
     else
