@@ -11,14 +11,16 @@
 #include <algorithm>
 #include <utility>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 class Editor {
 public:
     Editor(const EditorOptions& options, OutputGuard& guard, Diagnostics& diagnostics)
-        : options_(options), diagnostics_(diagnostics), libraries_(options.link.search_folders, guard),
-          context_{options.link, libraries_, guard, diagnostics}, outputs_(guard), reports_(options) {}
+        : options_(options), diagnostics_(diagnostics),
+          libraries_(options.link.search_folders, guard), context_{options.link, libraries_, guard,
+                                                                   diagnostics},
+          outputs_(guard), reports_(options) {}
 
     std::optional<InputFile> run() {
         if (options_.assembles_only)
@@ -49,7 +51,8 @@ private:
                 deck += assembly.records;
             });
             if (options_.output.empty() || &input == &options_.inputs.back()) {
-                outputs_.add_product(options_.output.empty() ? stem_of(input.text) + ".obj" : options_.output, {deck.begin(), deck.end()});
+                outputs_.add_product(options_.output.empty() ? stem_of(input.text) + ".obj" : options_.output,
+                                     {deck.begin(), deck.end()});
                 deck.clear();
             }
         }
@@ -94,7 +97,9 @@ private:
         if (has_program || !has_maintained_ || options_.runs)
             write_program(std::move(program), edits_in_place);
         else if (!options_.output.empty())
-            diagnostics_.warning({}, formatted("{} is not written, because no section is left after the last step", options_.output));
+            diagnostics_.warning(
+                {}, formatted("{} is not written, because no section is left after the last step",
+                              options_.output));
     }
 
     static bool names_input_module(const Inputs& inputs, const std::string& path) {
@@ -109,9 +114,12 @@ private:
         if (options_.format == OutputFormat::lib)
             paths.push_back(options_.output_path());
         for (const Input& item : inputs.items)
-            if (const auto* directive = std::get_if<Directive>(&item); directive != nullptr && changes_library(directive->verb))
+            if (const auto* directive = std::get_if<Directive>(&item);
+                directive != nullptr && changes_library(directive->verb))
                 for (const DirectiveOperand& operand : directive->operands)
-                    attempt(directive->location, [&] { paths.push_back(libraries_.path_to_change(operand.inner[0], directive->location)); });
+                    attempt(directive->location, [&] {
+                        paths.push_back(libraries_.path_to_change(operand.inner[0], directive->location));
+                    });
         diagnostics_.stop_on_errors();
         libraries_.lock(paths);
     }
@@ -163,13 +171,15 @@ private:
         if (options_.runs)
             module_to_run_ = memory_file(path, std::move(contents));
         else
-            outputs_.add_product(path, std::move(contents), in_place ? OutputGuard::InPlace::yes : OutputGuard::InPlace::no);
+            outputs_.add_product(path, std::move(contents),
+                                 in_place ? OutputGuard::InPlace::yes : OutputGuard::InPlace::no);
     }
 
     void write_outputs() {
         std::vector<std::string> created;
         for (const OpenLibrary* library : libraries_.changed())
-            if (!library->is_stored() && (options_.format != OutputFormat::lib || library->path() != options_.output_path()))
+            if (!library->is_stored() &&
+                (options_.format != OutputFormat::lib || library->path() != options_.output_path()))
                 created.push_back(library->path());
         diagnostics_.flush();
         outputs_.write(libraries_, options_.depfile);
@@ -206,4 +216,4 @@ std::optional<InputFile> edit(const EditorOptions& options, OutputGuard& guard, 
     return Editor(options, guard, diagnostics).run();
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

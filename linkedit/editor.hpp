@@ -3,10 +3,10 @@
 
 #include "linkedit/options.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// Does what the options ask and writes every output, or throws Failure or Stopped and changes nothing.
 /// For --run it returns the module instead of writing it.
 std::optional<InputFile> edit(const EditorOptions& options, OutputGuard& guard, Diagnostics& diagnostics);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -6,6 +6,7 @@
 namespace {
 
 using namespace sicxe;
+using namespace sicxe::linkedit;
 
 enum ExitStatus : std::uint8_t { done = 0, faulty_input = 1, wrong_usage = 2 };
 
@@ -17,7 +18,8 @@ int run(const std::vector<std::string>& words, Diagnostics& diagnostics) {
         return done;
     const auto link = [&] { return edit(parse_editor_options(line), guard, diagnostics); };
     if (asks_to_run(line))
-        return link_and_run(line, [&] { return link().value(); }, guard, diagnostics);
+        return link_and_run(
+            line, [&] { return link().value(); }, guard, diagnostics);
     link();
     return done;
 }

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 constexpr OptionDescription input_options[]{
@@ -43,7 +43,9 @@ constexpr OptionDescription assembler_options[]{
 };
 
 constexpr OptionDescription report_options[]{
-    {"map", 0, "FILE", "write a load map and cross-reference: JSON for .json, a page for .html, else text; - is standard output"},
+    {"map", 0, "FILE",
+     "write a load map and cross-reference: JSON for .json, a page for .html, else text; - is standard "
+     "output"},
     {"explain", 0, "", "print the link step by step, as the textbook works it"},
     {"why", 0, "NAME", "print the chain of references that brought NAME in"},
     {"inspect", 0, "", "describe and disassemble the inputs, and do not link"},
@@ -108,7 +110,8 @@ bool apply(const Argument& argument, EditorOptions& options, std::optional<Outpu
     if (name.empty() || name == "directive")
         options.inputs.push_back({value, !name.empty()});
     else if (name == "library")
-        options.inputs.push_back({formatted("LIBRARY {0}{1}{0}", value.find('"') == value.npos ? '"' : '\'', value), true});
+        options.inputs.push_back(
+            {formatted("LIBRARY {0}{1}{0}", value.find('"') == value.npos ? '"' : '\'', value), true});
     else if (name == "entry")
         options.inputs.push_back({"ENTRY " + value, true});
     else if (name == "search-folder")
@@ -122,7 +125,10 @@ bool apply(const Argument& argument, EditorOptions& options, std::optional<Outpu
     else if (name == "format")
         format = parse_format(value);
     else if (name == "output" || name == "depfile" || name == "listing")
-        set_once(name == "output" ? options.output : name == "depfile" ? options.depfile : options.listing, argument);
+        set_once(name == "output"    ? options.output
+                 : name == "depfile" ? options.depfile
+                                     : options.listing,
+                 argument);
     else if (name == "map")
         set_once(options.maps.emplace_back(), argument);
     else if (name == "why")
@@ -141,21 +147,27 @@ void refuse_together(bool first, std::string_view first_name, bool second, std::
 
 void check_combinations(const EditorOptions& options, std::optional<OutputFormat> format) {
     if (options.inputs.empty())
-        throw UsageError("there is no input", "try: linkedit prog.asm, or linkedit a.obj b.obj -o prog.lm; see --help");
+        throw UsageError("there is no input",
+                         "try: linkedit prog.asm, or linkedit a.obj b.obj -o prog.lm; see --help");
     const bool writes = !options.output.empty() || format || !options.depfile.empty();
     const bool reports = !options.maps.empty() || !options.why.empty() || options.explains;
     const bool to_library = options.format == OutputFormat::lib;
     refuse_together(options.runs, "--run", writes, "-o, --format or --depfile");
     refuse_together(options.runs, "--run", options.assembles_only || options.inspects, "-c or --inspect");
-    refuse_together(options.inspects, "--inspect", writes || reports || options.assembles_only, "options that write or link");
-    refuse_together(options.assembles_only, "-c", reports, "--map, --why or --explain, which describe a link");
+    refuse_together(options.inspects, "--inspect", writes || reports || options.assembles_only,
+                    "options that write or link");
+    refuse_together(options.assembles_only, "-c", reports,
+                    "--map, --why or --explain, which describe a link");
     refuse_together(options.assembles_only, "-c", options.format != OutputFormat::obj, "any format but obj");
-    refuse_together(to_library, "library output", reports, "--map, --why or --explain, which describe a link");
-    refuse_together(to_library, "library output", options.link.strip || options.link.drops_unreachable, "--strip or --gc-sections");
+    refuse_together(to_library, "library output", reports,
+                    "--map, --why or --explain, which describe a link");
+    refuse_together(to_library, "library output", options.link.strip || options.link.drops_unreachable,
+                    "--strip or --gc-sections");
     refuse_together(options.link.shared, "--shared", options.format != OutputFormat::lm, "any format but lm");
     for (const InputArgument& input : options.inputs)
         if (options.assembles_only && (input.is_directive || !is_source_name(input.text)))
-            throw UsageError(formatted("-c takes only source files, ending in .asm or .sic, and not '{}'", input.text));
+            throw UsageError(
+                formatted("-c takes only source files, ending in .asm or .sic, and not '{}'", input.text));
 }
 
 } // namespace
@@ -163,36 +175,40 @@ void check_combinations(const EditorOptions& options, std::optional<OutputFormat
 std::string EditorOptions::output_path() const {
     if (!output.empty())
         return output;
-    const auto first = std::find_if(inputs.begin(), inputs.end(), [](const InputArgument& input) { return !input.is_directive; });
+    const auto first = std::find_if(inputs.begin(), inputs.end(),
+                                    [](const InputArgument& input) { return !input.is_directive; });
     const std::string stem = first == inputs.end() || first->text == "-" ? "a" : stem_of(first->text);
     return formatted("{}.{}", stem, format_names[static_cast<std::size_t>(format)]);
 }
 
 CommandDescription linkedit_command() {
-    return {"linkedit",
-            "assemble and link SIC/XE programs, and maintain their libraries",
-            "[OPTION]... INPUT...",
-            "Links SIC/XE programs into a load module, which relload runs at any address. An INPUT is source (.asm or "
-            ".sic), a load module, a library, or a deck of object programs and directives; - is standard input. "
-            "@FILE stands for the arguments in FILE. Addresses are hexadecimal.",
-            {{"Input", input_options},
-             {"Linking", link_options},
-             {"Output", output_options},
-             {"Assembling", assembler_options},
-             {"Reports", report_options},
-             {"With --run", run_options()}},
-            "  linkedit hello.asm                              assemble and link to hello.lm\n"
-            "  linkedit a.obj b.obj -o prog.lm --map -         link, and print the load map\n"
-            "  linkedit read.obj write.obj -o utlib.lib        add two members to a library\n"
-            "  linkedit main.obj -l utlib                      search that library\n"
-            "  linkedit old.lm -d \"DELETE SORT\" sort2.obj -o new.lm\n"
-            "                                                  replace one routine\n"
-            "  linkedit --run --origin 4000 --dump a.obj b.obj be a linking loader\n",
-            "0 done, 1 faulty input or a failed write, 2 wrong usage. With --run, relload's."};
+    return {
+        "linkedit",
+        "assemble and link SIC/XE programs, and maintain their libraries",
+        "[OPTION]... INPUT...",
+        "Links SIC/XE programs into a load module, which relload runs at any address. An INPUT is source "
+        "(.asm or "
+        ".sic), a load module, a library, or a deck of object programs and directives; - is standard input. "
+        "@FILE stands for the arguments in FILE. Addresses are hexadecimal.",
+        {{"Input", input_options},
+         {"Linking", link_options},
+         {"Output", output_options},
+         {"Assembling", assembler_options},
+         {"Reports", report_options},
+         {"With --run", run_options()}},
+        "  linkedit hello.asm                              assemble and link to hello.lm\n"
+        "  linkedit a.obj b.obj -o prog.lm --map -         link, and print the load map\n"
+        "  linkedit read.obj write.obj -o utlib.lib        add two members to a library\n"
+        "  linkedit main.obj -l utlib                      search that library\n"
+        "  linkedit old.lm -d \"DELETE SORT\" sort2.obj -o new.lm\n"
+        "                                                  replace one routine\n"
+        "  linkedit --run --origin 4000 --dump a.obj b.obj be a linking loader\n",
+        "0 done, 1 faulty input or a failed write, 2 wrong usage. With --run, relload's."};
 }
 
 bool asks_to_run(const CommandLine& line) {
-    return std::any_of(line.arguments.begin(), line.arguments.end(), [](const Argument& argument) { return argument.name == "run"; });
+    return std::any_of(line.arguments.begin(), line.arguments.end(),
+                       [](const Argument& argument) { return argument.name == "run"; });
 }
 
 EditorOptions parse_editor_options(const CommandLine& line) {
@@ -202,7 +218,8 @@ EditorOptions parse_editor_options(const CommandLine& line) {
     std::optional<OutputFormat> format;
     for (const Argument& argument : line.arguments)
         if (!apply(argument, options, format) && !asks_to_run(line))
-            throw UsageError(formatted("--{} is an option for running a program", argument.name), "add --run, or give it to relload");
+            throw UsageError(formatted("--{} is an option for running a program", argument.name),
+                             "add --run, or give it to relload");
     if (!options.runs)
         for (const std::string& word : line.after_dashes)
             options.inputs.push_back({word});
@@ -220,4 +237,4 @@ std::vector<std::string> search_path(const Location& location, std::span<const s
     return folders;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -3,7 +3,7 @@
 #include "common/isa/float_format.hpp"
 #include "common/support/command_line.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 enum class OutputFormat : std::uint8_t { lm, obj, lib, bin, boot };
 
@@ -61,4 +61,4 @@ EditorOptions parse_editor_options(const CommandLine& line);
 /// Where a directive at `location` looks for a file: beside its script, here, then in each -L folder.
 std::vector<std::string> search_path(const Location& location, std::span<const std::string> search_folders);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

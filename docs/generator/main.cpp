@@ -8,6 +8,7 @@
 namespace {
 
 using namespace sicxe;
+using namespace sicxe::linkedit;
 
 std::vector<OptionGroup> all_groups(const CommandDescription& command) {
     std::vector<OptionGroup> groups = command.groups;

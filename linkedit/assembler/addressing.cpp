@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 constexpr std::uint32_t base_relative = 0x4000;
@@ -105,4 +105,4 @@ void check_standard_address(const Statement& statement, const Value& target) {
             "leave out --sic and use format 4, or for the number itself write a literal (=)"};
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

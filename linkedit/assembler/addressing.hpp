@@ -4,7 +4,7 @@
 
 #include "linkedit/assembler/evaluator.hpp"
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 /// The b and p bits and the displacement of a format 3 instruction that ends at `next`, or nothing if the
 /// target is out of reach.
@@ -19,4 +19,4 @@ Problem out_of_reach(const Statement& statement, const Value& target, const Sect
 void check_long_address(const Statement& statement, const Value& target);
 void check_standard_address(const Statement& statement, const Value& target);
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

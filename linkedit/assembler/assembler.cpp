@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace assembler {
 namespace {
 
@@ -125,4 +125,4 @@ Assembly assemble(const InputFile& source, const AssemblerOptions& options, Diag
     return assembler::Assembler(source, options).run(diagnostics);
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -8,7 +8,7 @@
 
 #include <variant>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 struct AssemblerOptions {
     /// Encode for the standard SIC.
@@ -33,4 +33,4 @@ struct Assembly {
 /// Reports all of the file's errors to `diagnostics`; after any, only the listing is of use.
 Assembly assemble(const InputFile& source, const AssemblerOptions& options, Diagnostics& diagnostics);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

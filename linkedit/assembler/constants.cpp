@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 /// After the plain ones, what word processors make of a quote, in UTF-8 and in Windows-1252.
@@ -169,4 +169,4 @@ double read_float(Scanner& scanner) {
     return value;
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -3,7 +3,7 @@
 
 #include "linkedit/assembler/scanner.hpp"
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 /// No value in an expression may be larger, so that no product of two overflows.
 inline constexpr std::int64_t largest_value = 0x7FFFFFFF;
@@ -20,4 +20,4 @@ void read_bytes(Scanner& scanner, Bytes& bytes);
 /// Reads `F'1.5'` or a bare `1.5`.
 double read_float(Scanner& scanner);
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 /// The n and i bits.
@@ -192,4 +192,4 @@ ControlSection encode(const Section& section, const Program& program, const Enco
     return Encoder(section, program, encoding, evaluator, text, problems).run();
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -4,7 +4,7 @@
 #include "common/object/text_collector.hpp"
 #include "linkedit/assembler/evaluator.hpp"
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 struct Encoding {
     bool standard_sic = false;
@@ -15,4 +15,4 @@ struct Encoding {
 ControlSection encode(const Section& section, const Program& program, const Encoding& encoding,
                       Evaluator& evaluator, TextCollector& text, Problems& problems);
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 /// Each is an M record, and a chain of EQUs could otherwise double their number at every step.
@@ -221,4 +221,4 @@ void Evaluator::check_meaning(const Value& value, std::string_view operand) {
         "a label stands for its address, not its contents: subtract two labels, or add a number to one"};
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -8,7 +8,7 @@
 
 #include <boost/container/small_vector.hpp>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 struct Term {
     /// An index into the section's imports, or a program block. Once the blocks are placed, all are block 0.
@@ -79,4 +79,4 @@ private:
     std::vector<Value> stack_;
 };
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

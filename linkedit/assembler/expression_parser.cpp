@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 constexpr unsigned deepest_expression = 256;
@@ -146,4 +146,4 @@ Range parse_expression(Scanner& scanner, Program& program, SymbolTable& symbols)
     return {first, size_of(program.tokens) - first};
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

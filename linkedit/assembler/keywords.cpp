@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 struct Entry {
@@ -121,4 +121,4 @@ bool is_standard_sic(Opcode opcode) {
     return std::find(standard.begin(), standard.end(), opcode) != standard.end();
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

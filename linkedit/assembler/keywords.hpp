@@ -5,7 +5,7 @@
 
 #include <string>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 enum class Action : std::uint8_t {
     instruction,
@@ -52,4 +52,4 @@ bool resembles(std::string_view word, std::string_view keyword);
 /// Whether the standard SIC has the instruction.
 bool is_standard_sic(Opcode opcode);
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -2,7 +2,7 @@
 
 #include "linkedit/assembler/line_checks.hpp"
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 struct Block {
@@ -122,4 +122,4 @@ void lay_out(Section& section, Program& program, Evaluator& evaluator, Problems&
     Layout(section, program, evaluator, problems).run();
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

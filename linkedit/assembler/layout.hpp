@@ -2,9 +2,9 @@
 
 #include "linkedit/assembler/evaluator.hpp"
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 /// Pass 1: gives each of the section's statements its offset and size, and the section its length.
 void lay_out(Section& section, Program& program, Evaluator& evaluator, Problems& problems);
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

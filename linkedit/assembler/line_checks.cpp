@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 /// An operator and a number, which after an operand that is no expression would pass for a comment.
@@ -154,4 +154,4 @@ bool MacroSkipper::swallows(const Fields& fields, std::string_view line, SymbolT
     return true;
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -4,7 +4,7 @@
 #include "linkedit/assembler/line_splitter.hpp"
 #include "linkedit/assembler/symbol_table.hpp"
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 Problem unknown_operation(const Fields& fields);
 
@@ -36,4 +36,4 @@ private:
     std::size_t depth_ = 0;
 };
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 std::string_view before(std::string_view line, std::string_view part) {
@@ -194,4 +194,4 @@ std::optional<bool> LineSplitter::label_by_layout(std::string_view line, const F
     return std::nullopt;
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -10,7 +10,7 @@
 
 #include <optional>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 struct Fields {
     /// Empty if there is none.
@@ -47,4 +47,4 @@ private:
     std::int32_t indented_lead_ = 0;
 };
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

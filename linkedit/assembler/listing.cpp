@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 constexpr std::size_t bytes_in_a_row = 6;
@@ -106,4 +106,4 @@ std::string Listing::text(const InputFile& source, const std::vector<Diagnostic>
     return text + symbols_;
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

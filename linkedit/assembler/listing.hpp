@@ -5,7 +5,7 @@
 #include "common/object/section.hpp"
 #include "linkedit/assembler/evaluator.hpp"
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 class Listing {
 public:
@@ -33,4 +33,4 @@ private:
     std::string symbols_;
 };
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 std::uint8_t read_register(Scanner& scanner) {
@@ -212,4 +212,4 @@ void OperandParser::place_literals(std::uint32_t block) {
     literal_labels_ = {};
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

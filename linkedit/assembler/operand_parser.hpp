@@ -6,7 +6,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 /// As far as the operation settles them. That of data waits for the operand.
 void set_kind_and_size(Statement& statement, const Fields& fields);
@@ -46,4 +46,4 @@ private:
     boost::unordered_flat_map<std::string, SymbolId> literal_labels_;
 };
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

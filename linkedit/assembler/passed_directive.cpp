@@ -2,7 +2,7 @@
 
 #include "linkedit/assembler/problems.hpp"
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 /// In source a comment needs no dot, so the operands end at a blank that no punctuation bridges.
@@ -47,4 +47,4 @@ PassedDirective entry_directive(std::string_view name, const Location& location)
     return {{Verb::entry, {{std::string(name)}}, location}, formatted("ENTRY {}", name)};
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

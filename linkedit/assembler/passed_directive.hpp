@@ -4,7 +4,7 @@
 #include "linkedit/assembler/line_splitter.hpp"
 #include "linkedit/assembler/program.hpp"
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 /// Throws Problem.
 PassedDirective read_passed_directive(const Fields& fields, const Location& location);
@@ -12,4 +12,4 @@ PassedDirective read_passed_directive(const Fields& fields, const Location& loca
 /// What an END means whose operand is external.
 PassedDirective entry_directive(std::string_view name, const Location& location);
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 struct Line {
@@ -57,4 +57,4 @@ std::vector<Diagnostic> Problems::located_in(const InputFile& source) const {
     return located;
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

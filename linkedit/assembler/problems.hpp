@@ -5,7 +5,7 @@
 #include "common/support/diagnostics.hpp"
 #include "common/support/input_file.hpp"
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 /// Thrown to give up on one statement.
 struct Problem {
@@ -35,4 +35,4 @@ private:
     std::size_t errors_ = 0;
 };
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -6,7 +6,7 @@
 #include "common/isa/instruction.hpp"
 #include "linkedit/input/directive.hpp"
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 using SymbolId = std::uint32_t;
 
@@ -139,4 +139,4 @@ struct Program {
     }
 };
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -2,7 +2,7 @@
 
 #include "common/support/text.hpp"
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 /// A position in one line of source. Every view that it hands out, even an empty one, lies in the line.
 class Scanner {
@@ -97,4 +97,4 @@ private:
     const char* end_;
 };
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

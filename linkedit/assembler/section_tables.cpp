@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 /// Nothing unless the number is an address in the section or just past it.
@@ -128,4 +128,4 @@ void add_tables(ControlSection& encoded, const Section& section, const Program& 
     encoded.transfer = transfer_of(section, evaluator, problems);
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

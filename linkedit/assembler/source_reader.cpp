@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 // line = [number] [label [":"] | "-" | "**"] [["+"] operation [operand]] [comment]
@@ -380,4 +380,4 @@ Program read_source(const InputFile& source, bool standard_sic, Problems& proble
     return SourceReader(source, standard_sic, problems).read();
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 namespace {
 
 /// Whether the name follows an operator that follows a blank, as in `LDA X - load it`.
@@ -131,4 +131,4 @@ std::string SymbolTable::fix_for(std::size_t section, std::string_view name) con
     return formatted("define it with a label, or add EXTREF {} if another section or a library has it", name);
 }
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

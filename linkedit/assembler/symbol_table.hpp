@@ -6,7 +6,7 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
-namespace sicxe::assembler {
+namespace sicxe::linkedit::assembler {
 
 class SymbolTable {
 public:
@@ -60,4 +60,4 @@ private:
     boost::unordered_flat_set<std::string_view> excused_;
 };
 
-} // namespace sicxe::assembler
+} // namespace sicxe::linkedit::assembler

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 enum class Word : std::uint8_t { symbol, path, member };
@@ -52,7 +52,9 @@ public:
         const std::string_view keyword = rest_.substr(0, static_cast<std::size_t>(length));
         const auto verb = verb_named(keyword);
         if (!verb)
-            fail(keyword, formatted("'{}' is neither an object record nor a directive", (keyword.empty() ? rest_ : keyword).substr(0, 40)),
+            fail(keyword,
+                 formatted("'{}' is neither an object record nor a directive",
+                           (keyword.empty() ? rest_ : keyword).substr(0, 40)),
                  verb_hint(keyword));
         syntax_ = &syntaxes[static_cast<std::size_t>(*verb)];
         rest_.remove_prefix(keyword.size());
@@ -208,4 +210,4 @@ Directive parse_directive(std::string_view line, std::string_view text, const Lo
     return Parser(line, text, location).directive();
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 enum class Verb : std::uint8_t {
     include,
@@ -53,4 +53,4 @@ std::string verb_hint(std::string_view word);
 /// `text` starts with the keyword and is a view into `line`, which messages show. Throws Failure.
 Directive parse_directive(std::string_view line, std::string_view text, const Location& location);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

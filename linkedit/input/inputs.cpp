@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 constexpr std::size_t deepest_include = 32;
@@ -27,9 +27,7 @@ class Deck : public RecordReader::Listener {
 public:
     Deck(const std::string& name, Diagnostics& diagnostics) : name_(name), diagnostics_(diagnostics) {}
 
-    void on_section(ObjectProgram program) override {
-        items.emplace_back(SectionInput{std::move(program)});
-    }
+    void on_section(ObjectProgram program) override { items.emplace_back(SectionInput{std::move(program)}); }
 
     void on_line(std::string_view line, std::uint32_t number) override {
         try {
@@ -50,7 +48,8 @@ private:
 class InputReader {
 public:
     InputReader(const EditorOptions& options, OutputGuard& guard, Diagnostics& diagnostics)
-        : options_(options), assembler_options_(assembler_options_for(options)), guard_(guard), diagnostics_(diagnostics), records_(diagnostics) {}
+        : options_(options), assembler_options_(assembler_options_for(options)), guard_(guard),
+          diagnostics_(diagnostics), records_(diagnostics) {}
 
     Inputs read() {
         inputs_.items.reserve(options_.inputs.size());
@@ -59,7 +58,8 @@ public:
             try {
                 if (!argument.is_directive)
                     add_file(argument.text, false);
-                else if (auto directive = directive_on(argument.text, {std::string(command_line_name), ++directives}))
+                else if (auto directive =
+                             directive_on(argument.text, {std::string(command_line_name), ++directives}))
                     add_directive(std::move(*directive), false);
             } catch (const Failure& failure) {
                 diagnostics_.report(failure);
@@ -81,7 +81,9 @@ private:
             check_nesting(file);
             const bool is_program = is_source_name(path) || has_ending(path, ".obj");
             std::vector<Input> items = is_source_name(path) ? read_source(file) : read_deck(file);
-            const bool has_sections = std::any_of(items.begin(), items.end(), [](const Input& item) { return std::holds_alternative<SectionInput>(item); });
+            const bool has_sections = std::any_of(items.begin(), items.end(), [](const Input& item) {
+                return std::holds_alternative<SectionInput>(item);
+            });
             open_files_.push_back({file.identity, file.name});
             for (Input& item : items) {
                 if (auto* directive = std::get_if<Directive>(&item))
@@ -106,13 +108,16 @@ private:
 
     std::vector<Input> read_deck(const InputFile& file) {
         if (as_text(file.bytes).starts_with("\x89SICL"))
-            throw Failure({file.name}, "the file is a damaged load module or library", "copy it again as a binary file");
+            throw Failure({file.name}, "the file is a damaged load module or library",
+                          "copy it again as a binary file");
         const std::size_t errors_before = diagnostics_.error_count();
         Deck deck(file.name, diagnostics_);
         records_.read(file, deck);
         const bool is_blank_file = as_text(file.bytes).find_first_not_of(" \t\r\n") == std::string_view::npos;
-        if (deck.items.empty() && diagnostics_.error_count() == errors_before && (is_blank_file || has_ending(file.name, ".obj")))
-            diagnostics_.error({file.name, 1}, "the file has no control section").note("an object program starts with an H record; did the assembler fail?");
+        if (deck.items.empty() && diagnostics_.error_count() == errors_before &&
+            (is_blank_file || has_ending(file.name, ".obj")))
+            diagnostics_.error({file.name, 1}, "the file has no control section")
+                .note("an object program starts with an H record; did the assembler fail?");
         return std::move(deck.items);
     }
 
@@ -147,7 +152,8 @@ private:
             if (operand.inner.empty())
                 include_file(operand.name, directive.location, embedded);
             else
-                inputs_.items.emplace_back(Directive{Verb::include, {std::move(operand)}, directive.location});
+                inputs_.items.emplace_back(
+                    Directive{Verb::include, {std::move(operand)}, directive.location});
         }
     }
 
@@ -198,9 +204,12 @@ bool check_embedded(const Directive& directive, bool refuses_all, Diagnostics& d
         diagnostics.error(directive.location, formatted("--no-embedded refuses this {} directive", keyword))
             .note("give it in a script of its own, or with -d");
     else if (changes_library(directive.verb))
-        diagnostics.error(directive.location, formatted("{} changes a library, so it may not come from source or from an object file", keyword))
+        diagnostics
+            .error(directive.location,
+                   formatted("{} changes a library, so it may not come from source or from an object file",
+                             keyword))
             .note("give it in a script of its own, or with -d");
     return !refuses_all && !changes_library(directive.verb);
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -8,7 +8,7 @@
 
 #include <variant>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// Somebody's word on the float format.
 struct FloatClaim {
@@ -48,4 +48,4 @@ AssemblerOptions assembler_options_for(const EditorOptions& options);
 /// Reports a directive that stands in source, in a .obj file or beside object programs and may not.
 bool check_embedded(const Directive& directive, bool refuses_all, Diagnostics& diagnostics);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -4,7 +4,7 @@
 #include "common/support/text.hpp"
 #include "linkedit/options.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 std::string path_of_new(const std::string& name) {
@@ -19,9 +19,12 @@ const std::string& Libraries::path_to_change(const std::string& name, const Loca
         return known->second;
     auto path = names_standard_library(name) ? std::nullopt : find_library(name, search_path(location, {}));
     if (!path) {
-        if (const auto elsewhere = find_library(name, search_folders_); elsewhere || names_standard_library(name))
-            throw Failure({}, names_standard_library(name) ? "the standard library is never changed under the name STD"
-                                                           : formatted("{} is found only through -L, so it is not changed", name),
+        if (const auto elsewhere = find_library(name, search_folders_);
+            elsewhere || names_standard_library(name))
+            throw Failure({},
+                          names_standard_library(name)
+                              ? "the standard library is never changed under the name STD"
+                              : formatted("{} is found only through -L, so it is not changed", name),
                           formatted("to change it, give its path: {}", elsewhere.value_or("./std.lib")));
         path = path_of_new(name);
     }
@@ -39,7 +42,8 @@ void Libraries::lock(const std::vector<std::string>& paths) {
         try {
             locks_.emplace_back(canonical + ".lock");
         } catch (const Failure& failure) {
-            throw Failure({path}, failure.what(), "changing a library needs a folder that exists and can be written");
+            throw Failure({path}, failure.what(),
+                          "changing a library needs a folder that exists and can be written");
         }
         locked_.insert(canonical);
     }
@@ -98,11 +102,12 @@ std::vector<const OpenLibrary*> Libraries::changed() const {
 
 void Libraries::stage(std::vector<StagedFile>& files) {
     for (const OpenLibrary* library : changed())
-        files.emplace_back(library->path(), encode_library(library->members(), library->path()), StagedFile::Sync::yes);
+        files.emplace_back(library->path(), encode_library(library->members(), library->path()),
+                           StagedFile::Sync::yes);
     // Windows cannot replace a file that is mapped.
     by_name_.clear();
     by_path_.clear();
     open_.clear();
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

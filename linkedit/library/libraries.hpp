@@ -7,12 +7,13 @@
 
 #include <list>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// Every function throws Failure.
 class Libraries {
 public:
-    Libraries(std::span<const std::string> search_folders, OutputGuard& guard) : search_folders_(search_folders), guard_(guard) {}
+    Libraries(std::span<const std::string> search_folders, OutputGuard& guard)
+        : search_folders_(search_folders), guard_(guard) {}
 
     /// The file that a directive at `location` would change or create under this name.
     const std::string& path_to_change(const std::string& name, const Location& location);
@@ -50,4 +51,4 @@ private:
     std::map<NameInFolder, std::string> paths_to_change_;
 };
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

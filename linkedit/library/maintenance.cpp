@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 void put(OpenLibrary& library, const std::string& name, const Link& link) {
@@ -43,14 +43,18 @@ void append_names(std::string& text, std::string_view title, const Names& names)
 
 void store_member(const Directive& directive, const Link& link, bool allows_open, Libraries& libraries) {
     const DirectiveOperand& operand = directive.operands[0];
-    OpenLibrary& library = libraries.to_change(libraries.path_to_change(operand.inner[0], directive.location));
+    OpenLibrary& library =
+        libraries.to_change(libraries.path_to_change(operand.inner[0], directive.location));
     if (const auto old = library.member(operand.name)) {
         if (directive.verb == Verb::save)
-            throw Failure({}, formatted("{} already has a member {}", library.path(), operand.name), "use REPLACE to replace it");
+            throw Failure({}, formatted("{} already has a member {}", library.path(), operand.name),
+                          "use REPLACE to replace it");
         const std::vector<std::string>& open = link.module.run_time.open_references;
         if (!allows_open && !open.empty() && is_runnable(read_module(*old)))
-            throw Failure({}, formatted("{} can run, but its replacement leaves {} undefined", old->name, listed(open)),
-                          "include what defines them, or name a library (LIBRARY STD for the standard one); -r allows it");
+            throw Failure(
+                {}, formatted("{} can run, but its replacement leaves {} undefined", old->name, listed(open)),
+                "include what defines them, or name a library (LIBRARY STD for the standard one); -r allows "
+                "it");
     }
     put(library, operand.name, link);
 }
@@ -65,7 +69,8 @@ void remove_member(const DirectiveOperand& operand, const Location& location, Li
 void store_sections(const Program& program, OpenLibrary& library, const LinkContext& context) {
     Diagnostics& diagnostics = context.diagnostics;
     if (!program.segments.empty())
-        throw Failure(program.segments[0].location, "a member of one section cannot hold overlays", "use SAVE to store the whole program");
+        throw Failure(program.segments[0].location, "a member of one section cannot hold overlays",
+                      "use SAVE to store the whole program");
     if (program.sections.empty())
         throw Failure({}, "there is no control section to add to the library");
     LinkOptions options = context.options;
@@ -79,9 +84,12 @@ void store_sections(const Program& program, OpenLibrary& library, const LinkCont
         for (const InputSection& input : *sections) {
             const ControlSection& section = *input.section;
             if (section.name.empty()) {
-                diagnostics.error(section.origin, "a section with no name cannot become a member").note("name it in its H record, or use SAVE");
+                diagnostics.error(section.origin, "a section with no name cannot become a member")
+                    .note("name it in its H record, or use SAVE");
             } else if (const auto [earlier, is_new] = stored.emplace(section.name, &section); !is_new) {
-                diagnostics.error(section.origin, formatted("two sections would both become the member {}", section.name))
+                diagnostics
+                    .error(section.origin,
+                           formatted("two sections would both become the member {}", section.name))
                     .note("the other is here", earlier->second->origin);
             } else {
                 for (Reference& reference : input.section->references)
@@ -94,12 +102,14 @@ void store_sections(const Program& program, OpenLibrary& library, const LinkCont
                 if (program.entry && defines(section, program.entry->name))
                     alone.entry = program.entry;
                 entry_is_used |= alone.entry.has_value();
-                put(library, section.name, link_program(alone, {options, context.libraries, context.guard, diagnostics}));
+                put(library, section.name,
+                    link_program(alone, {options, context.libraries, context.guard, diagnostics}));
             }
         }
     }
     if (!entry_is_used)
-        diagnostics.error(program.entry->location, formatted("no section defines the entry point {}", program.entry->name));
+        diagnostics.error(program.entry->location,
+                          formatted("no section defines the entry point {}", program.entry->name));
 }
 
 std::string list_library(const OpenLibrary& library) {
@@ -115,4 +125,4 @@ std::string list_library(const OpenLibrary& library) {
     return text;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -4,7 +4,7 @@
 #include "linkedit/library/libraries.hpp"
 #include "linkedit/link/link.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// SAVE or REPLACE. `allows_open` is -r.
 void store_member(const Directive& directive, const Link& link, bool allows_open, Libraries& libraries);
@@ -17,4 +17,4 @@ void store_sections(const Program& program, OpenLibrary& library, const LinkCont
 /// The members with their lengths, definitions and references.
 std::string list_library(const OpenLibrary& library);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 std::optional<InputFile> OpenLibrary::member(const std::string& name) const {
     const auto change = changes_.find(name);
@@ -26,7 +26,8 @@ std::vector<std::string> OpenLibrary::definers(const std::string& name) const {
         for (const std::string_view member : stored_->definers(name))
             if (!changes_.contains(member))
                 found.emplace_back(member);
-    for (auto entry = changed_definers_.lower_bound({name, ""}); entry != changed_definers_.end() && entry->first == name; ++entry)
+    for (auto entry = changed_definers_.lower_bound({name, ""});
+         entry != changed_definers_.end() && entry->first == name; ++entry)
         found.push_back(entry->second);
     std::sort(found.begin(), found.end());
     return found;
@@ -39,8 +40,9 @@ std::vector<LibraryMember> OpenLibrary::members() const {
     for (const auto& [name, change] : changes_)
         if (change.module)
             all.push_back({name, *change.module, {change.definitions.begin(), change.definitions.end()}});
-    std::inplace_merge(all.begin(), all.begin() + unchanged, all.end(),
-                       [](const LibraryMember& left, const LibraryMember& right) { return left.name < right.name; });
+    std::inplace_merge(
+        all.begin(), all.begin() + unchanged, all.end(),
+        [](const LibraryMember& left, const LibraryMember& right) { return left.name < right.name; });
     return all;
 }
 
@@ -58,4 +60,4 @@ void OpenLibrary::remove(const std::string& name) {
     change = {};
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -5,13 +5,14 @@
 #include <map>
 #include <set>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// A library as this run sees it: the file on disk, with the run's changes on top.
 class OpenLibrary {
 public:
     /// `stored` is empty for one that does not exist yet.
-    OpenLibrary(std::string path, std::optional<Library> stored) : path_(std::move(path)), stored_(std::move(stored)) {}
+    OpenLibrary(std::string path, std::optional<Library> stored)
+        : path_(std::move(path)), stored_(std::move(stored)) {}
 
     const std::string& path() const { return path_; }
     bool is_stored() const { return stored_.has_value(); }
@@ -46,4 +47,4 @@ private:
     std::set<std::pair<std::string, std::string>> changed_definers_;
 };
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

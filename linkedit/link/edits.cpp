@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 template <class Visitor>
@@ -22,8 +22,9 @@ void report_unmatched(Verb verb, const NameAt& wanted, const Program& program, D
         for (const InputSection& input : program.sections)
             for_each_name(*input.section, [&](const std::string& name) { spelling.offer(name); });
     diagnostics
-        .error(wanted.location, formatted("{} matches nothing: the input has no {} {}", keyword_of(verb),
-                                          verb == Verb::change ? "symbol" : "section or definition", wanted.name))
+        .error(wanted.location,
+               formatted("{} matches nothing: the input has no {} {}", keyword_of(verb),
+                         verb == Verb::change ? "symbol" : "section or definition", wanted.name))
         .note(spelling.hint());
 }
 
@@ -63,7 +64,9 @@ public:
             if (Occurrence* target = target_of(deletion))
                 mark(deletion, *target);
         for (const auto& [index, names] : dropped_definitions_) {
-            const auto is_dropped = [&names = names](const Definition& definition) { return names.contains(definition.name); };
+            const auto is_dropped = [&names = names](const Definition& definition) {
+                return names.contains(definition.name);
+            };
             std::erase_if(program_.sections[index].section->definitions, is_dropped);
         }
         keep_sections(program_, new_order());
@@ -86,7 +89,10 @@ private:
         for (Occurrence& occurrence : occurrences_[deletion.name]) {
             const bool is_read = occurrence.section < deletion.directive_place;
             if (!occurrence.is_deleted)
-                (!is_read ? to_come : is_deleted_[occurrence.section] ? gone_with_section : read).push_back(&occurrence);
+                (!is_read                          ? to_come
+                 : is_deleted_[occurrence.section] ? gone_with_section
+                                                   : read)
+                    .push_back(&occurrence);
         }
         // `DELETE SORT, SWAP` must not reach ahead for a SWAP that has just gone with SORT.
         if (read.empty() && !gone_with_section.empty())
@@ -97,7 +103,9 @@ private:
         if (candidates.empty())
             report_unmatched(Verb::delete_, {deletion.name, deletion.location}, program_, diagnostics_);
         else
-            diagnostics_.error(deletion.location, formatted("DELETE {} could mean either of two definitions", deletion.name))
+            diagnostics_
+                .error(deletion.location,
+                       formatted("DELETE {} could mean either of two definitions", deletion.name))
                 .note("one is here", place_of(*candidates[0]))
                 .note("the other is here", place_of(*candidates[1]))
                 .note("put DELETE after the old one and before the new one");
@@ -125,7 +133,8 @@ private:
             if (!deletion.is_whole_section || program_.sections[deletion.place].search_group != 0)
                 continue;
             for (const Occurrence& later : occurrences_[deletion.name]) {
-                if (later.is_section && later.section > deletion.place && !is_deleted_[later.section] && !deletion.is_replaced) {
+                if (later.is_section && later.section > deletion.place && !is_deleted_[later.section] &&
+                    !deletion.is_replaced) {
                     deletion.is_replaced = true;
                     if (order[later.section])
                         std::swap(order[deletion.place], order[later.section]);
@@ -169,7 +178,9 @@ NewNames collect_renamings(const Program& program, Diagnostics& diagnostics) {
     for (const Renaming& renaming : program.renamings) {
         const Renaming& first = *first_by_name.try_emplace(renaming.old_name, &renaming).first->second;
         if (first.new_name != renaming.new_name)
-            diagnostics.error(renaming.location, formatted("{} cannot be changed to both {} and {}", renaming.old_name, first.new_name, renaming.new_name))
+            diagnostics
+                .error(renaming.location, formatted("{} cannot be changed to both {} and {}",
+                                                    renaming.old_name, first.new_name, renaming.new_name))
                 .note("the first CHANGE is here", first.location);
         names.by_old_name.try_emplace(renaming.old_name, renaming.new_name);
     }
@@ -214,4 +225,4 @@ void set_aside_carried(Program& program) {
     keep_sections(program, order);
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -5,7 +5,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// Obeys Program::deletions, and fills in what each of them deleted.
 void delete_names(Program& program, Diagnostics& diagnostics);
@@ -25,4 +25,4 @@ NewNames rename_symbols(Program& program, Diagnostics& diagnostics);
 /// Moves the sections that a search once took from Program::sections to Program::carried.
 void set_aside_carried(Program& program);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

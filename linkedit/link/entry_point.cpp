@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 /// Calls `visit` with the name of each symbol that the section calls.
@@ -61,30 +61,38 @@ void check_deleted_entry_point(const Program& program, const Selection& selectio
             called.insert(renaming.old_name);
     const auto is_subroutine = [&](const ControlSection& section) {
         bool found = false;
-        for_each_definition(section, [&](const std::string& name, auto...) { found |= called.contains(name); });
+        for_each_definition(section,
+                            [&](const std::string& name, auto...) { found |= called.contains(name); });
         return found;
     };
     for (const Deletion* suspect : suspects) {
         const auto stands_in = [&](SectionId id) {
             const ControlSection& section = *selection.sections[id].section;
-            const bool is_new = id >= suspect->directive_place && section.origin.file != suspect->section->origin.file;
+            const bool is_new =
+                id >= suspect->directive_place && section.origin.file != suspect->section->origin.file;
             return (id < suspect->place || is_new) && !is_subroutine(section);
         };
-        if (!is_subroutine(*suspect->section) && std::none_of(candidates.begin(), candidates.end(), stands_in))
-            diagnostics.error(suspect->location, formatted("deleting {} leaves the program without its entry point", suspect->name))
-                .note(formatted("give a new section {} after the DELETE, or name the entry point with ENTRY", suspect->name));
+        if (!is_subroutine(*suspect->section) &&
+            std::none_of(candidates.begin(), candidates.end(), stands_in))
+            diagnostics
+                .error(suspect->location,
+                       formatted("deleting {} leaves the program without its entry point", suspect->name))
+                .note(formatted("give a new section {} after the DELETE, or name the entry point with ENTRY",
+                                suspect->name));
     }
 }
 
 } // namespace
 
-EntryPoint choose_entry_point(const Program& program, const Selection& selection, const SymbolTable& symbols, const LinkContext& context) {
+EntryPoint choose_entry_point(const Program& program, const Selection& selection, const SymbolTable& symbols,
+                              const LinkContext& context) {
     Diagnostics& diagnostics = context.diagnostics;
     const auto section_of = [&](SectionId id) { return selection.sections[id].section.get(); };
     if (program.entry) {
         if (const Symbol* symbol = symbols.find(program.entry->name))
             return {section_of(symbol->section), symbol->offset, EntryPoint::Source::directive};
-        add_hints(diagnostics.error(program.entry->location, formatted("the entry point {} is not defined", program.entry->name)),
+        add_hints(diagnostics.error(program.entry->location,
+                                    formatted("the entry point {} is not defined", program.entry->name)),
                   program.entry->name, selection, symbols);
         return {};
     }
@@ -99,13 +107,19 @@ EntryPoint choose_entry_point(const Program& program, const Selection& selection
         names.reserve(candidates.size());
         for (const SectionId id : candidates)
             names.emplace_back(section_of(id)->title());
-        diagnostics.warning(chosen->origin, formatted("{} each give a transfer address, and no section calls them; the program starts in {}", listed(names), names[0]))
+        diagnostics
+            .warning(
+                chosen->origin,
+                formatted(
+                    "{} each give a transfer address, and no section calls them; the program starts in {}",
+                    listed(names), names[0]))
             .note("choose with ENTRY or -e");
     }
     return {chosen, chosen->transfer.value_or(0), EntryPoint::Source::transfer_address};
 }
 
-Selection without_unreachable(Selection selection, const SymbolTable& symbols, const EntryPoint& entry, bool is_shared) {
+Selection without_unreachable(Selection selection, const SymbolTable& symbols, const EntryPoint& entry,
+                              bool is_shared) {
     std::vector<bool> is_reached(selection.sections.size());
     std::vector<SectionId> to_visit;
     const auto reach = [&](SectionId id) {
@@ -114,7 +128,8 @@ Selection without_unreachable(Selection selection, const SymbolTable& symbols, c
         is_reached[id] = true;
     };
     for (SectionId id = 0; id < selection.sections.size(); ++id)
-        if (selection.sections[id].section.get() == entry.section || (is_shared && selection.sections[id].search_group == 0))
+        if (selection.sections[id].section.get() == entry.section ||
+            (is_shared && selection.sections[id].search_group == 0))
             reach(id);
     while (!to_visit.empty()) {
         const SectionId id = to_visit.back();
@@ -128,10 +143,11 @@ Selection without_unreachable(Selection selection, const SymbolTable& symbols, c
         if (is_reached[id])
             kept.push_back(selection.sections[id]);
         else
-            selection.omissions.push_back({selection.sections[id].section, "the entry point cannot reach it"});
+            selection.omissions.push_back(
+                {selection.sections[id].section, "the entry point cannot reach it"});
     }
     selection.sections = std::move(kept);
     return selection;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

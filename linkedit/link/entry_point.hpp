@@ -2,7 +2,7 @@
 
 #include "linkedit/link/symbols.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 struct EntryPoint {
     enum class Source : std::uint8_t { directive, transfer_address, first_byte };
@@ -17,9 +17,11 @@ struct EntryPoint {
 ///
 /// The textbook takes the last of several transfer addresses, but many assemblers write one for every
 /// subroutine. So sections that another one calls are passed over, and the first of the rest is taken.
-EntryPoint choose_entry_point(const Program& program, const Selection& selection, const SymbolTable& symbols, const LinkContext& context);
+EntryPoint choose_entry_point(const Program& program, const Selection& selection, const SymbolTable& symbols,
+                              const LinkContext& context);
 
 /// For --gc-sections: without what the entry point, or a shared module's exports, cannot reach.
-Selection without_unreachable(Selection selection, const SymbolTable& symbols, const EntryPoint& entry, bool is_shared);
+Selection without_unreachable(Selection selection, const SymbolTable& symbols, const EntryPoint& entry,
+                              bool is_shared);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

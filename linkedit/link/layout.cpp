@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 /// Returns the section's address. `next` is the first free one.
@@ -13,11 +13,15 @@ Address place(const ControlSection& section, Address next, Diagnostics& diagnost
     if (!section.fixed_because.empty() && section.start >= next)
         address = section.start;
     else if (!section.fixed_because.empty())
-        diagnostics.error(section.origin, formatted("{}, but the link has already reached {:06X}", explain_fixed(section), next))
-            .note("give it earlier in the input, or assemble it with M records; if it really can move, --movable says so");
+        diagnostics
+            .error(section.origin,
+                   formatted("{}, but the link has already reached {:06X}", explain_fixed(section), next))
+            .note("give it earlier in the input, or assemble it with M records; if it really can move, "
+                  "--movable says so");
     if (address + section.length > memory_size)
         throw Failure(section.origin,
-                      formatted("the program does not fit in memory: section {} would end at {:06X}, past the limit of {:06X} (1 MiB)",
+                      formatted("the program does not fit in memory: section {} would end at {:06X}, past "
+                                "the limit of {:06X} (1 MiB)",
                                 section.title(), address + section.length, memory_size),
                       "lower the origin, drop unused sections with --gc-sections, or use overlays");
     return address;
@@ -25,7 +29,8 @@ Address place(const ControlSection& section, Address next, Diagnostics& diagnost
 
 } // namespace
 
-Layout lay_out(const Program& program, const Selection& selection, const OverlayTree& tree, const StubPlan& stubs, Diagnostics& diagnostics) {
+Layout lay_out(const Program& program, const Selection& selection, const OverlayTree& tree,
+               const StubPlan& stubs, Diagnostics& diagnostics) {
     Layout layout{0, 0, std::vector<Offset>(selection.sections.size()), tree.segments()};
     std::vector<std::vector<SectionId>> by_segment(std::max<std::size_t>(layout.segments.size(), 1));
     for (SectionId id = 0; id < selection.sections.size(); ++id)
@@ -56,4 +61,4 @@ Layout lay_out(const Program& program, const Selection& selection, const Overlay
     return layout;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

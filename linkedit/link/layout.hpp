@@ -3,7 +3,7 @@
 
 #include "linkedit/link/stubs.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// Offsets count from the start of the module.
 struct Layout {
@@ -22,6 +22,7 @@ struct Layout {
 
 /// Sections follow one another with no padding, but a fixed one goes at its own start. A segment starts where
 /// its parent ends.
-Layout lay_out(const Program& program, const Selection& selection, const OverlayTree& tree, const StubPlan& stubs, Diagnostics& diagnostics);
+Layout lay_out(const Program& program, const Selection& selection, const OverlayTree& tree,
+               const StubPlan& stubs, Diagnostics& diagnostics);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

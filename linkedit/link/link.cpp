@@ -3,7 +3,7 @@
 #include "linkedit/link/module_builder.hpp"
 #include "linkedit/link/undefined.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 std::vector<Binding> Link::bindings_of(SectionId id) const {
     std::vector<Binding> bindings;
@@ -12,7 +12,8 @@ std::vector<Binding> Link::bindings_of(SectionId id) const {
         if (target.kind == Target::Kind::defined)
             bindings.push_back({Binding::Kind::in_module, layout.offset_of(symbols.all()[target.index])});
         else
-            bindings.push_back({target.kind == Target::Kind::zero ? Binding::Kind::zero : Binding::Kind::open});
+            bindings.push_back(
+                {target.kind == Target::Kind::zero ? Binding::Kind::zero : Binding::Kind::open});
     }
     return bindings;
 }
@@ -43,10 +44,11 @@ Link link_program(const Program& program, const LinkContext& context) {
     diagnostics.stop_on_errors();
 
     // So are the addresses.
-    Link link{std::move(selection), std::move(symbols), entry, std::move(tree), std::move(stubs), std::move(layout)};
+    Link link{std::move(selection), std::move(symbols), entry,
+              std::move(tree),      std::move(stubs),   std::move(layout)};
     link.module = build_module(program, link, context);
     diagnostics.stop_on_errors();
     return link;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

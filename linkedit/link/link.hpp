@@ -3,7 +3,7 @@
 #include "common/module/relocator.hpp"
 #include "linkedit/link/layout.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// A finished link: the module, and what each pass decided, for the reports and the other output formats.
 struct Link {
@@ -24,4 +24,4 @@ struct Link {
 /// Throws Stopped after errors, and Failure.
 Link link_program(const Program& program, const LinkContext& context);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

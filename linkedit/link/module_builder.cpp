@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 /// The instruction whose own address field this is, if it is one.
@@ -44,11 +44,15 @@ private:
         std::vector<Redirection> redirections;
         for (const StubCall& call : link_.stubs.calls_of(id))
             redirections.push_back({call.field, link_.layout.offset_of_stub(call.stub)});
-        relocator_.add(segment == 0 ? module_.text : run_.segments[segment].text, section, offset, link_.bindings_of(id), redirections);
+        relocator_.add(segment == 0 ? module_.text : run_.segments[segment].text, section, offset,
+                       link_.bindings_of(id), redirections);
         if (&section == link_.entry.section)
-            module_.header.entry = link_.stubs.entry_stub ? link_.layout.offset_of_stub(*link_.stubs.entry_stub) : offset + link_.entry.offset;
+            module_.header.entry = link_.stubs.entry_stub
+                                       ? link_.layout.offset_of_stub(*link_.stubs.entry_stub)
+                                       : offset + link_.entry.offset;
         if (program_.is_shared && !section.fixed_because.empty())
-            context_.diagnostics.error(section.origin, "a shared module must be able to move, but " + explain_fixed(section))
+            context_.diagnostics
+                .error(section.origin, "a shared module must be able to move, but " + explain_fixed(section))
                 .note("assemble it with M records; if it really can move, --movable says so");
     }
 
@@ -60,7 +64,8 @@ private:
             const std::string& name = section.references[index].name;
             if (targets[index].kind == Target::Kind::undefined && open_names_.insert(name).second)
                 run_.open_references.push_back(name);
-            needs_run_time |= targets[index].kind == Target::Kind::zero || targets[index].kind == Target::Kind::imported;
+            needs_run_time |=
+                targets[index].kind == Target::Kind::zero || targets[index].kind == Target::Kind::imported;
         }
         if (needs_run_time)
             for_each_field(section.modifications, [&](Field field) { add_run_time_terms(id, field); });
@@ -75,8 +80,11 @@ private:
             if (target.kind == Target::Kind::zero)
                 add_undefined_use(id, term);
             else if (target.kind == Target::Kind::imported && !is_call(section, field))
-                run_.imported_terms.push_back({{target.index, section.references[term.reference].name}, link_.tree.segment_of(id),
-                                               link_.layout.offsets[id] + term.offset, term.half_bytes, term.sign});
+                run_.imported_terms.push_back({{target.index, section.references[term.reference].name},
+                                               link_.tree.segment_of(id),
+                                               link_.layout.offsets[id] + term.offset,
+                                               term.half_bytes,
+                                               term.sign});
         }
     }
 
@@ -85,11 +93,15 @@ private:
         const Reference& reference = section.references[term.reference];
         const auto instruction = instruction_with(section, term);
         if (instruction && instruction->addressing != Addressing::immediate)
-            run_.undefined_uses.push_back({reference.name, link_.tree.segment_of(id), link_.layout.offsets[id] + term.offset - 1});
+            run_.undefined_uses.push_back(
+                {reference.name, link_.tree.segment_of(id), link_.layout.offsets[id] + term.offset - 1});
         else if (!instruction && !reference.weak)
-            context_.diagnostics.warning(section.at(term.line), formatted("{} stays undefined, so it counts as 0 in the data at {}+{:X}",
-                                                                          reference.name, section.title(), term.offset))
-                .note("nothing stops a run that uses this address; WEAK says that the program tests it first");
+            context_.diagnostics
+                .warning(section.at(term.line),
+                         formatted("{} stays undefined, so it counts as 0 in the data at {}+{:X}",
+                                   reference.name, section.title(), term.offset))
+                .note(
+                    "nothing stops a run that uses this address; WEAK says that the program tests it first");
     }
 
     void add_stubs() {
@@ -98,7 +110,8 @@ private:
             const Stub& stub = link_.stubs.stubs[index];
             const Offset offset = link_.layout.offset_of_stub(index);
             if (stub.section)
-                run_.overlay_entries.push_back({stub.name, offset, link_.tree.segment_of(*stub.section), link_.layout.offsets[*stub.section] + stub.offset});
+                run_.overlay_entries.push_back({stub.name, offset, link_.tree.segment_of(*stub.section),
+                                                link_.layout.offsets[*stub.section] + stub.offset});
             else
                 run_.imported_calls.push_back({{stub.shared_module, stub.name}, offset, stub.offset});
         }
@@ -109,7 +122,8 @@ private:
         for (const Symbol& symbol : link_.symbols.all())
             if (link_.selection.sections[symbol.section].search_group == 0)
                 run_.exports.push_back({std::string(symbol.name), link_.layout.offset_of(symbol)});
-        std::sort(run_.exports.begin(), run_.exports.end(), [](const Export& left, const Export& right) { return left.name < right.name; });
+        std::sort(run_.exports.begin(), run_.exports.end(),
+                  [](const Export& left, const Export& right) { return left.name < right.name; });
     }
 
     EditorTables tables() const {
@@ -117,7 +131,8 @@ private:
         tables.sections.reserve(link_.selection.sections.size());
         for (SectionId id = 0; id < link_.selection.sections.size(); ++id) {
             const ChosenSection& chosen = link_.selection.sections[id];
-            tables.sections.push_back({chosen.section, link_.layout.offsets[id], link_.tree.segment_of(id), chosen.search_group});
+            tables.sections.push_back(
+                {chosen.section, link_.layout.offsets[id], link_.tree.segment_of(id), chosen.search_group});
         }
         return tables;
     }
@@ -137,4 +152,4 @@ LoadModule build_module(const Program& program, const Link& link, const LinkCont
     return ModuleBuilder(program, link, context).build();
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

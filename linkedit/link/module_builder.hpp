@@ -2,9 +2,9 @@
 
 #include "linkedit/link/link.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// The last pass: relocates the text, and writes down what relload and a later link must know.
 LoadModule build_module(const Program& program, const Link& link, const LinkContext& context);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

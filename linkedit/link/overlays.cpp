@@ -2,10 +2,11 @@
 
 #include "common/support/text.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
-void report_missing(const std::string& name, const Location& location, const Selection& selection, Diagnostics& diagnostics) {
+void report_missing(const std::string& name, const Location& location, const Selection& selection,
+                    Diagnostics& diagnostics) {
     NearSpelling spelling(name);
     std::string hint;
     for (std::size_t index = 0; index < selection.sections.size() && !diagnostics.is_full(); ++index) {
@@ -13,9 +14,11 @@ void report_missing(const std::string& name, const Location& location, const Sel
         spelling.offer(section.name);
         for (const Definition& definition : section.definitions)
             if (definition.name == name)
-                hint = formatted("{} is a symbol of section {}; a segment takes whole sections", name, section.title());
+                hint = formatted("{} is a symbol of section {}; a segment takes whole sections", name,
+                                 section.title());
     }
-    diagnostics.error(location, formatted("the program has no section {}", name)).note(hint.empty() ? spelling.hint() : hint);
+    diagnostics.error(location, formatted("the program has no section {}", name))
+        .note(hint.empty() ? spelling.hint() : hint);
 }
 
 } // namespace
@@ -39,8 +42,11 @@ OverlayTree::OverlayTree(const Program& program, const Selection& selection, Dia
                 if (!declaration.is_inherited)
                     report_missing(name, declaration.location, selection, diagnostics);
             } else if (const SegmentNumber other = home->second.value_or(number); other != number) {
-                diagnostics.error(declaration.location, formatted("section {} is in both segment {} and segment {}", name, segments_[other].name, declaration.name))
-                    .note("a section that both need goes in their common ancestor", program.segments[other].location);
+                diagnostics
+                    .error(declaration.location, formatted("section {} is in both segment {} and segment {}",
+                                                           name, segments_[other].name, declaration.name))
+                    .note("a section that both need goes in their common ancestor",
+                          program.segments[other].location);
             } else {
                 home->second = number;
             }
@@ -66,4 +72,4 @@ void OverlayTree::number_tree() {
     }
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

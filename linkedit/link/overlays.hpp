@@ -2,7 +2,7 @@
 
 #include "linkedit/link/search.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// Which segment each section is in. A program without overlays is all root.
 class OverlayTree {
@@ -13,7 +13,9 @@ public:
     /// Empty without overlays. They have their names and parents, and no place yet.
     const std::vector<Segment>& segments() const { return segments_; }
 
-    SegmentNumber segment_of(SectionId section) const { return segments_.empty() ? 0 : section_segments_[section]; }
+    SegmentNumber segment_of(SectionId section) const {
+        return segments_.empty() ? 0 : section_segments_[section];
+    }
 
     /// Whether `segment` is `top` or lies below it.
     bool is_within(SegmentNumber segment, SegmentNumber top) const {
@@ -29,4 +31,4 @@ private:
     std::vector<std::uint32_t> subtree_sizes_;
 };
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

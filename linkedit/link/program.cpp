@@ -1,13 +1,15 @@
 #include "linkedit/link/program.hpp"
 
-namespace sicxe::inline linkedit {
+namespace sicxe::linkedit {
 
-void merge_floats(std::optional<FloatClaim>& known, const std::optional<FloatClaim>& claim, Diagnostics& diagnostics) {
+void merge_floats(std::optional<FloatClaim>& known, const std::optional<FloatClaim>& claim,
+                  Diagnostics& diagnostics) {
     if (!known)
         known = claim;
     else if (claim && claim->format != known->format)
-        diagnostics.error(claim->location, formatted("floats are in {} format here, but in {} format elsewhere",
-                                                     name_of(claim->format), name_of(known->format)))
+        diagnostics
+            .error(claim->location, formatted("floats are in {} format here, but in {} format elsewhere",
+                                              name_of(claim->format), name_of(known->format)))
             .note(formatted("{} format is set here", name_of(known->format)), known->location)
             .note("a program has one float format; --floats sets it for all the source files");
 }
@@ -19,4 +21,4 @@ EditorTables read_editable_tables(const LoadModule& module) {
     return read_tables(module);
 }
 
-} // namespace sicxe::inline linkedit
+} // namespace sicxe::linkedit

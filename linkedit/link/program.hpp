@@ -5,7 +5,7 @@
 #include "linkedit/input/inputs.hpp"
 #include "linkedit/library/libraries.hpp"
 
-namespace sicxe::inline linkedit {
+namespace sicxe::linkedit {
 
 /// A name as a directive gave it.
 struct NameAt {
@@ -87,9 +87,10 @@ struct LinkContext {
 };
 
 /// Keeps the first claim, and reports a later one that differs.
-void merge_floats(std::optional<FloatClaim>& known, const std::optional<FloatClaim>& claim, Diagnostics& diagnostics);
+void merge_floats(std::optional<FloatClaim>& known, const std::optional<FloatClaim>& claim,
+                  Diagnostics& diagnostics);
 
 /// Like read_tables, but a stripped module is a Failure.
 EditorTables read_editable_tables(const LoadModule& module);
 
-} // namespace sicxe::inline linkedit
+} // namespace sicxe::linkedit

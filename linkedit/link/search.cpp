@@ -7,7 +7,7 @@
 #include <tuple>
 #include <utility>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 bool are_identical(const ControlSection& left, const ControlSection& right) {
@@ -16,7 +16,8 @@ bool are_identical(const ControlSection& left, const ControlSection& right) {
     };
     const auto same_reference = [](const Reference& a, const Reference& b) { return a.name == b.name; };
     const auto same_term = [](const Modification& a, const Modification& b) {
-        return std::tie(a.offset, a.reference, a.half_bytes, a.sign) == std::tie(b.offset, b.reference, b.half_bytes, b.sign);
+        return std::tie(a.offset, a.reference, a.half_bytes, a.sign) ==
+               std::tie(b.offset, b.reference, b.half_bytes, b.sign);
     };
     return std::tie(left.start, left.length, left.text) == std::tie(right.start, right.length, right.text) &&
            std::ranges::equal(left.definitions, right.definitions, same_definition) &&
@@ -35,7 +36,9 @@ public:
             add_shared_module(module);
         for (const InputSection& input : program.carried) {
             carried_groups_[input.search_group].push_back(input);
-            for_each_definition(*input.section, [&](const std::string& name, auto...) { carriers_.try_emplace(name, input.search_group); });
+            for_each_definition(*input.section, [&](const std::string& name, auto...) {
+                carriers_.try_emplace(name, input.search_group);
+            });
         }
     }
 
@@ -54,7 +57,8 @@ public:
             look_for(wanted_.front());
         for (const auto& [group, sections] : carried_groups_)
             for (const InputSection& input : sections)
-                selection_.omissions.push_back({input.section, "a search had brought it in, and nothing needs it now"});
+                selection_.omissions.push_back(
+                    {input.section, "a search had brought it in, and nothing needs it now"});
         std::erase_if(selection_.sections, [](const ChosenSection& chosen) { return !chosen.section; });
         return std::move(selection_);
     }
@@ -79,7 +83,8 @@ private:
     };
 
     void add_shared_module(const SharedModuleName& module) {
-        merge_floats(selection_.floats, selection_.shared_modules.add(module, context_), context_.diagnostics);
+        merge_floats(selection_.floats, selection_.shared_modules.add(module, context_),
+                     context_.diagnostics);
     }
 
     bool is_defined(std::string_view name) const {
@@ -114,7 +119,8 @@ private:
             return;
         if (const auto carrier = carriers_.find(name); carrier != carriers_.end())
             take_carried(carrier->second, wanted);
-        if (is_defined(name) || (wanted.by && (selection_.nocall_names.contains(name) || selection_.exporter_of(reference))))
+        if (is_defined(name) ||
+            (wanted.by && (selection_.nocall_names.contains(name) || selection_.exporter_of(reference))))
             return;
         for (const OpenLibrary* library : program_.libraries)
             if (take_definer(*library, wanted))
@@ -135,7 +141,8 @@ private:
     }
 
     Location place_of(const Wanted& wanted) const {
-        return wanted.by ? selection_.sections[*wanted.by].section->at(wanted.reference->line) : program_.entry->location;
+        return wanted.by ? selection_.sections[*wanted.by].section->at(wanted.reference->line)
+                         : program_.entry->location;
     }
 
     /// Returns whether the search for the name is over.
@@ -145,7 +152,9 @@ private:
         const bool has_namesake = std::find(members.begin(), members.end(), name) != members.end();
         if (members.size() > 1 && !has_namesake) {
             if (ambiguous_.insert(name).second)
-                context_.diagnostics.error(place_of(wanted), formatted("{} is defined by more than one member of {}: {}", name, library.path(), listed(members)))
+                context_.diagnostics
+                    .error(place_of(wanted), formatted("{} is defined by more than one member of {}: {}",
+                                                       name, library.path(), listed(members)))
                     .note(formatted("choose one with INCLUDE {}", member_title(members[0], library.path())));
             return true;
         }
@@ -158,7 +167,8 @@ private:
     void take_member(const OpenLibrary& library, const std::string& member, const Wanted& wanted) {
         const LoadModule module = read_module(library.existing_member(member));
         if (module.run_time.floats)
-            merge_floats(selection_.floats, FloatClaim{*module.run_time.floats, {module.name}}, context_.diagnostics);
+            merge_floats(selection_.floats, FloatClaim{*module.run_time.floats, {module.name}},
+                         context_.diagnostics);
         for (const std::string& name : module.run_time.shared_modules)
             add_shared_module({name, {library.path()}, true});
         std::vector<InputSection> sections;
@@ -174,7 +184,8 @@ private:
     }
 
     void take(const std::vector<InputSection>& sections, const std::string& member, const Wanted& wanted) {
-        selection_.steps.push_back({wanted.round, wanted.reference->name, wanted.by ? selection_.sections[*wanted.by].section : nullptr, member});
+        selection_.steps.push_back({wanted.round, wanted.reference->name,
+                                    wanted.by ? selection_.sections[*wanted.by].section : nullptr, member});
         const SectionId first = size_of(selection_.sections);
         for (const InputSection& input : sections) {
             if (std::string reason = reason_to_omit(input, first); !reason.empty()) {
@@ -192,7 +203,8 @@ private:
     /// Empty if the section is to be taken, perhaps in place of an earlier one. `first` opens its own member.
     std::string reason_to_omit(const InputSection& input, SectionId first) {
         const ControlSection& section = *input.section;
-        if (const auto definers = definers_.find(section.name); definers != definers_.end() && definers->second.include_input)
+        if (const auto definers = definers_.find(section.name);
+            definers != definers_.end() && definers->second.include_input)
             return formatted("the input defines {}", section.name);
         const auto earlier = taken_.find(section.name);
         if (earlier == taken_.end() || earlier->second.id >= first)
@@ -205,7 +217,8 @@ private:
         if (input.search_group != 0)
             return formatted("a search had brought it in, and {} has its own", other.origin.file);
         if (earlier->second.was_brought)
-            withdraw(earlier->second.id, formatted("a search had brought it in, and {} has its own", section.origin.file));
+            withdraw(earlier->second.id,
+                     formatted("a search had brought it in, and {} has its own", section.origin.file));
         return "";
     }
 
@@ -214,7 +227,8 @@ private:
         for_each_definition(*section, [&](const std::string& name, auto...) { --definers_[name].count; });
         selection_.omissions.push_back({section, std::move(reason)});
         // What it defined and its successor does not has to be looked for after all.
-        for (SectionId other = 0; other < selection_.sections.size() && !section->definitions.empty(); ++other)
+        for (SectionId other = 0; other < selection_.sections.size() && !section->definitions.empty();
+             ++other)
             if (selection_.sections[other].section)
                 want_references(other, selection_.steps.back().round + 1);
     }
@@ -250,7 +264,10 @@ void warn_of_idle_nocalls(const Program& program, const Selection& selection, Di
         if (++warnings <= Diagnostics::most_warnings)
             for (const std::string_view name : names)
                 spelling.offer(name);
-        diagnostics.warning(nocall.location, formatted("NOCALL matches nothing: no section refers to {}", nocall.name)).note(spelling.hint());
+        diagnostics
+            .warning(nocall.location,
+                     formatted("NOCALL matches nothing: no section refers to {}", nocall.name))
+            .note(spelling.hint());
     }
 }
 
@@ -262,4 +279,4 @@ Selection search(const Program& program, const LinkContext& context) {
     return selection;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -4,7 +4,7 @@
 #include "linkedit/link/program.hpp"
 #include "linkedit/link/shared_modules.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// An index into Selection::sections.
 using SectionId = std::uint32_t;
@@ -54,4 +54,4 @@ struct Selection {
 /// Also applies NOCALL and --movable to each section chosen, which is the last change that a section sees.
 Selection search(const Program& program, const LinkContext& context);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -2,7 +2,7 @@
 
 #include "common/support/paths.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 /// relload has its own places to look, so a folder would only tie the module to this machine.
@@ -18,14 +18,16 @@ std::optional<FloatClaim> SharedModules::add(const SharedModuleName& wanted, con
         const std::vector<std::string> folders = search_path(wanted.location, context.options.search_folders);
         const auto path = find_named(wanted.name, ".lm", folders);
         if (!path)
-            throw Failure({}, formatted("cannot find the shared module {}", wanted.name), looked_in(folders) + "; -L adds a folder");
+            throw Failure({}, formatted("cannot find the shared module {}", wanted.name),
+                          looked_in(folders) + "; -L adds a folder");
         for (std::size_t index = 0; index < paths_.size(); ++index) {
             if (same_file(paths_[index], *path)) {
                 is_named_by_step_[index] = is_named_by_step_[index] || !wanted.is_inherited;
                 return std::nullopt;
             }
             if (equal_ignoring_case(file_name_of(paths_[index]), file_name_of(*path)))
-                throw Failure({}, formatted("the shared modules {} and {} have one name", paths_[index], *path),
+                throw Failure({},
+                              formatted("the shared modules {} and {} have one name", paths_[index], *path),
                               "relload looks for them by name alone, so rename one");
         }
         const InputFile file = read_file(*path);
@@ -53,4 +55,4 @@ std::optional<std::uint32_t> SharedModules::exporter_of(const Reference& referen
     return found->second;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -4,7 +4,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// The modules that DYNAMIC names. A link reads only their exports; the addresses come at run time.
 class SharedModules {
@@ -15,7 +15,8 @@ public:
     /// As RunTime::shared_modules wants them.
     const std::vector<std::string>& names() const { return names_; }
 
-    /// The first that exports the reference's name. A NOCALL reference yields only to one that this step names.
+    /// The first that exports the reference's name. A NOCALL reference yields only to one that this step
+    /// names.
     std::optional<std::uint32_t> exporter_of(const Reference& reference) const;
 
 private:
@@ -25,4 +26,4 @@ private:
     boost::unordered_flat_map<std::string, std::uint32_t> exporters_;
 };
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

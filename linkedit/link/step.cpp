@@ -6,10 +6,11 @@
 #include <algorithm>
 #include <utility>
 
-namespace sicxe::inline linkedit {
+namespace sicxe::linkedit {
 namespace {
 
-std::vector<SegmentDeclaration> segments_of(const LoadModule& module, const EditorTables& tables, const Location& location) {
+std::vector<SegmentDeclaration> segments_of(const LoadModule& module, const EditorTables& tables,
+                                            const Location& location) {
     std::vector<SegmentDeclaration> segments;
     for (const Segment& segment : module.run_time.segments)
         segments.push_back({segment.name, segment.parent, {}, location, true});
@@ -31,7 +32,8 @@ Step::Step(const LinkContext& context) : context_(context) {
 void Step::add(SectionInput input) {
     if (input.program.overrun)
         overruns_.push_back(std::move(*input.program.overrun));
-    add_section({std::make_shared<ControlSection>(std::move(input.program.section)), 0, std::move(input.floats)});
+    add_section(
+        {std::make_shared<ControlSection>(std::move(input.program.section)), 0, std::move(input.floats)});
 }
 
 void Step::add_section(InputSection input) {
@@ -49,7 +51,9 @@ void Step::apply_weak_names(ControlSection& section) {
     for (const NameAt& weak : std::exchange(weak_names_, {})) {
         auto [flag, end] = flags.equal_range(weak.name);
         if (flag == end)
-            context_.diagnostics.warning(weak.location, formatted("the next section, {}, neither defines nor refers to {}", section.title(), weak.name));
+            context_.diagnostics.warning(weak.location,
+                                         formatted("the next section, {}, neither defines nor refers to {}",
+                                                   section.title(), weak.name));
         for (; flag != end; ++flag)
             *flag->second = true;
     }
@@ -81,13 +85,16 @@ void Step::inherit(const LoadModule& module, const EditorTables& tables, const L
     if (!tables.entry_name.empty())
         inherited_entries_.push_back({tables.entry_name, {module.name}});
     if (module.run_time.floats)
-        merge_floats(program_.floats, FloatClaim{*module.run_time.floats, {module.name}}, context_.diagnostics);
+        merge_floats(program_.floats, FloatClaim{*module.run_time.floats, {module.name}},
+                     context_.diagnostics);
     for (const std::string& name : module.run_time.shared_modules)
         program_.shared_modules.push_back({name, location, true});
     if (module.run_time.segments.empty())
         return;
     if (!inherited_segments_.empty())
-        throw Failure(location, formatted("{} and {} each have an overlay tree", inherited_segments_[0].location.file, module.name),
+        throw Failure(location,
+                      formatted("{} and {} each have an overlay tree", inherited_segments_[0].location.file,
+                                module.name),
                       "a program has one; link from the object files, with SEGMENT directives for the whole");
     inherited_segments_ = segments_of(module, tables, {module.name});
 }
@@ -97,31 +104,33 @@ void Step::add(const LibraryInput& input) {
 }
 
 void Step::obey(Verb verb, const DirectiveOperand& operand, const Location& location) {
-        const std::string& name = operand.name;
-        switch (verb) {
-        case Verb::include: {
-            const OpenLibrary& library = context_.libraries.named(operand.inner[0], location);
-            add_module(library.existing_member(name), {library.path()});
-            break;
-        }
-        case Verb::delete_:
-            program_.deletions.push_back({.name = name, .location = location, .directive_place = program_.sections.size()});
-            break;
-        case Verb::change: program_.renamings.push_back({name, operand.inner[0], location}); break;
-        case Verb::library: program_.libraries.push_back(&context_.libraries.named(name, location)); break;
-        case Verb::nocall: program_.nocall_names.push_back({name, location}); break;
-        case Verb::entry: set_entry({name, location}); break;
-        case Verb::weak: weak_names_.push_back({name, location}); break;
-        case Verb::floats:
-            merge_floats(program_.floats, FloatClaim{float_format_named(name).value(), location}, context_.diagnostics);
-            break;
-        case Verb::segment: add_segment(operand, location); break;
-        case Verb::parent: set_parent({name, location}); break;
-        case Verb::dynamic: program_.shared_modules.push_back({name, location}); break;
-        case Verb::save:
-        case Verb::replace:
-        case Verb::remove:
-        case Verb::list: break; // maintenance, which is no part of a program
+    const std::string& name = operand.name;
+    switch (verb) {
+    case Verb::include: {
+        const OpenLibrary& library = context_.libraries.named(operand.inner[0], location);
+        add_module(library.existing_member(name), {library.path()});
+        break;
+    }
+    case Verb::delete_:
+        program_.deletions.push_back(
+            {.name = name, .location = location, .directive_place = program_.sections.size()});
+        break;
+    case Verb::change: program_.renamings.push_back({name, operand.inner[0], location}); break;
+    case Verb::library: program_.libraries.push_back(&context_.libraries.named(name, location)); break;
+    case Verb::nocall: program_.nocall_names.push_back({name, location}); break;
+    case Verb::entry: set_entry({name, location}); break;
+    case Verb::weak: weak_names_.push_back({name, location}); break;
+    case Verb::floats:
+        merge_floats(program_.floats, FloatClaim{float_format_named(name).value(), location},
+                     context_.diagnostics);
+        break;
+    case Verb::segment: add_segment(operand, location); break;
+    case Verb::parent: set_parent({name, location}); break;
+    case Verb::dynamic: program_.shared_modules.push_back({name, location}); break;
+    case Verb::save:
+    case Verb::replace:
+    case Verb::remove:
+    case Verb::list: break; // maintenance, which is no part of a program
     }
 }
 
@@ -130,14 +139,17 @@ void Step::set_entry(NameAt entry) {
     if (!program_.entry || (is_typed(entry) && !is_typed(*program_.entry)))
         program_.entry = std::move(entry);
     else if (entry.name != program_.entry->name && is_typed(entry) == is_typed(*program_.entry))
-        context_.diagnostics.error(entry.location, formatted("the entry point is {} here, but {} elsewhere", entry.name, program_.entry->name))
+        context_.diagnostics
+            .error(entry.location, formatted("the entry point is {} here, but {} elsewhere", entry.name,
+                                             program_.entry->name))
             .note("the other is given here", program_.entry->location)
             .note(is_typed(entry) ? "" : "-e on the command line overrides both");
 }
 
 void Step::add_segment(const DirectiveOperand& operand, const Location& location) {
     const SegmentNumber number = size_of(program_.segments);
-    const SegmentNumber parent = next_parent_ ? segment_numbers_[next_parent_->name] : std::max(number, 1U) - 1;
+    const SegmentNumber parent =
+        next_parent_ ? segment_numbers_[next_parent_->name] : std::max(number, 1U) - 1;
     next_parent_.reset();
     if (const auto [earlier, is_new] = segment_numbers_.emplace(operand.name, number); !is_new)
         context_.diagnostics.error(location, formatted("there is already a segment {}", operand.name))
@@ -159,7 +171,8 @@ void Step::set_parent(const NameAt& parent) {
 Program Step::finish() && {
     Diagnostics& diagnostics = context_.diagnostics;
     if (!weak_names_.empty())
-        diagnostics.error(weak_names_[0].location, "WEAK is about the next section, and none follows").note("put it before the section");
+        diagnostics.error(weak_names_[0].location, "WEAK is about the next section, and none follows")
+            .note("put it before the section");
     if (next_parent_)
         diagnostics.error(next_parent_->location, "PARENT is about the next SEGMENT, and none follows");
     for (Diagnostic& overrun : overruns_)
@@ -182,4 +195,4 @@ Program Step::finish() && {
     return std::move(program_);
 }
 
-} // namespace sicxe::inline linkedit
+} // namespace sicxe::linkedit

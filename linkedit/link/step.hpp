@@ -2,7 +2,7 @@
 
 #include "linkedit/link/program.hpp"
 
-namespace sicxe::inline linkedit {
+namespace sicxe::linkedit {
 
 /// Gathers the sections and directives of one step: all of a run, or what comes before a SAVE or REPLACE.
 class Step {
@@ -41,4 +41,4 @@ private:
     std::uint32_t search_groups_ = 0;
 };
 
-} // namespace sicxe::inline linkedit
+} // namespace sicxe::linkedit

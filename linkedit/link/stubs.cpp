@@ -4,12 +4,13 @@
 
 #include <tuple>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 class StubPlanner {
 public:
-    StubPlanner(const Selection& selection, const SymbolTable& symbols, const OverlayTree& tree, Diagnostics& diagnostics)
+    StubPlanner(const Selection& selection, const SymbolTable& symbols, const OverlayTree& tree,
+                Diagnostics& diagnostics)
         : selection_(selection), symbols_(symbols), tree_(tree), diagnostics_(diagnostics) {}
 
     StubPlan plan(const EntryPoint& entry) {
@@ -29,7 +30,8 @@ public:
 
 private:
     std::uint32_t stub_for(Stub stub) {
-        const auto [entry, is_new] = indexes_.try_emplace({stub.name, stub.section, stub.offset}, size_of(plan_.stubs));
+        const auto [entry, is_new] =
+            indexes_.try_emplace({stub.name, stub.section, stub.offset}, size_of(plan_.stubs));
         if (is_new)
             plan_.stubs.push_back(std::move(stub));
         return entry->second;
@@ -42,9 +44,14 @@ private:
         if (target.kind == Target::Kind::defined)
             plan_overlay_term(id, field, term, symbols_.all()[target.index]);
         else if (target.kind == Target::Kind::imported && is_call(section, field))
-            plan_.calls[id].push_back({term.offset, stub_for({name, std::nullopt, target.index, addend_of(section, term)})});
+            plan_.calls[id].push_back(
+                {term.offset, stub_for({name, std::nullopt, target.index, addend_of(section, term)})});
         else if (target.kind == Target::Kind::imported && !field_wraps(term.half_bytes))
-            diagnostics_.error(section.at(term.line), formatted("{} is in a shared module, so its address cannot fit a field of {} half-bytes", name, term.half_bytes))
+            diagnostics_
+                .error(
+                    section.at(term.line),
+                    formatted("{} is in a shared module, so its address cannot fit a field of {} half-bytes",
+                              name, term.half_bytes))
                 .note("use format 4 or a whole word");
     }
 
@@ -55,19 +62,25 @@ private:
             return;
         const ControlSection& section = *selection_.sections[id].section;
         const auto refuse = [&](std::string_view what, std::string_view why, std::string fix) {
-            diagnostics_.error(section.at(term.line), formatted("section {} in segment {} {} {} in segment {}, {}", section.title(), tree_.segments()[from].name,
-                                                                what, symbol.name, tree_.segments()[to].name, why))
+            diagnostics_
+                .error(section.at(term.line), formatted("section {} in segment {} {} {} in segment {}, {}",
+                                                        section.title(), tree_.segments()[from].name, what,
+                                                        symbol.name, tree_.segments()[to].name, why))
                 .note(std::move(fix));
         };
         const Offset offset = (symbol.offset + addend_of(section, term)) & address_mask;
         if (!tree_.is_within(to, from))
-            refuse("refers to", "which is in another branch of the overlay tree", "move the target to a common ancestor of the two");
+            refuse("refers to", "which is in another branch of the overlay tree",
+                   "move the target to a common ancestor of the two");
         else if (!is_call(section, field))
-            refuse("makes a data reference to", "which may not be in memory then", "only a format 4 jump loads an overlay; move the data up the tree");
+            refuse("makes a data reference to", "which may not be in memory then",
+                   "only a format 4 jump loads an overlay; move the data up the tree");
         else if (offset > selection_.sections[symbol.section].section->length)
-            refuse("calls a place beyond", "outside that name's section", "give the target a name of its own");
+            refuse("calls a place beyond", "outside that name's section",
+                   "give the target a name of its own");
         else
-            plan_.calls[id].push_back({term.offset, stub_for({std::string(symbol.name), symbol.section, 0, offset})});
+            plan_.calls[id].push_back(
+                {term.offset, stub_for({std::string(symbol.name), symbol.section, 0, offset})});
     }
 
     static std::uint32_t addend_of(const ControlSection& section, const Modification& term) {
@@ -84,7 +97,8 @@ private:
 
 } // namespace
 
-StubPlan plan_stubs(const Selection& selection, const SymbolTable& symbols, const OverlayTree& tree, const EntryPoint& entry, Diagnostics& diagnostics) {
+StubPlan plan_stubs(const Selection& selection, const SymbolTable& symbols, const OverlayTree& tree,
+                    const EntryPoint& entry, Diagnostics& diagnostics) {
     if (tree.segments().empty() && selection.shared_modules.names().empty())
         return {};
     return StubPlanner(selection, symbols, tree, diagnostics).plan(entry);
@@ -97,7 +111,8 @@ ControlSection stub_table(const StubPlan& plan) {
     Bytes& bytes = table.text.emplace_back().bytes;
     for (const Stub& entry : plan.stubs) {
         const Offset start = size_of(bytes);
-        const auto service = static_cast<std::uint8_t>((entry.section ? stub::overlay_service : stub::bind_service) << 4);
+        const auto service =
+            static_cast<std::uint8_t>((entry.section ? stub::overlay_service : stub::bind_service) << 4);
         bytes.insert(bytes.end(), {0x3E, 0x20, 0x02, 0xB0, service, 0, 0, 0}); // J @SLOT, SVC, SLOT
         write_field(&bytes[start + stub::slot_offset], widest_field, start + stub::service_offset);
         table.modifications.push_back({.offset = start + stub::slot_offset, .half_bytes = widest_field});
@@ -106,4 +121,4 @@ ControlSection stub_table(const StubPlan& plan) {
     return table;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

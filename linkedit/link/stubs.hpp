@@ -1,11 +1,11 @@
-// A call whose target may not be in memory yet, in an overlay or in a shared module, goes to a stub in the root.
-// This pass finds those calls, and refuses the references that no stub could serve.
+// A call whose target may not be in memory yet, in an overlay or in a shared module, goes to a stub in the
+// root. This pass finds those calls, and refuses the references that no stub could serve.
 #pragma once
 
 #include "linkedit/link/entry_point.hpp"
 #include "linkedit/link/overlays.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 struct Stub {
     std::string name;
@@ -34,9 +34,10 @@ struct StubPlan {
     }
 };
 
-StubPlan plan_stubs(const Selection& selection, const SymbolTable& symbols, const OverlayTree& tree, const EntryPoint& entry, Diagnostics& diagnostics);
+StubPlan plan_stubs(const Selection& selection, const SymbolTable& symbols, const OverlayTree& tree,
+                    const EntryPoint& entry, Diagnostics& diagnostics);
 
 /// The stubs as a section for the end of the root.
 ControlSection stub_table(const StubPlan& plan);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

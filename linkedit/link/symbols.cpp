@@ -2,14 +2,15 @@
 
 #include "common/isa/instruction.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 SymbolTable::SymbolTable(const Selection& selection, Diagnostics& diagnostics) {
     for (SectionId id = 0; id < selection.sections.size(); ++id) {
         const ControlSection& section = *selection.sections[id].section;
-        for_each_definition(section, [&](const std::string& name, Offset offset, std::uint32_t line, bool weak) {
-            define({name, id, offset, line, weak, &name == &section.name}, selection, diagnostics);
-        });
+        for_each_definition(
+            section, [&](const std::string& name, Offset offset, std::uint32_t line, bool weak) {
+                define({name, id, offset, line, weak, &name == &section.name}, selection, diagnostics);
+            });
     }
     for (const ChosenSection& chosen : selection.sections) {
         first_targets_.push_back(targets_.size());
@@ -19,7 +20,8 @@ SymbolTable::SymbolTable(const Selection& selection, Diagnostics& diagnostics) {
             else if (const auto module = selection.exporter_of(reference))
                 targets_.push_back({Target::Kind::imported, *module});
             else
-                targets_.push_back({reference.weak || reference.nocall ? Target::Kind::zero : Target::Kind::undefined});
+                targets_.push_back(
+                    {reference.weak || reference.nocall ? Target::Kind::zero : Target::Kind::undefined});
         }
     }
     first_targets_.push_back(targets_.size());
@@ -36,12 +38,16 @@ void SymbolTable::define(const Symbol& symbol, const Selection& selection, Diagn
         const ControlSection& first = *selection.sections[earlier.section].section;
         const ControlSection& second = *selection.sections[symbol.section].section;
         // A section that comes twice brings each of its names twice, and one message says it all.
-        if (earlier.section != symbol.section && !symbol.is_section_name && !first.name.empty() && first.name == second.name &&
-            !first.weak_name && !second.weak_name)
+        if (earlier.section != symbol.section && !symbol.is_section_name && !first.name.empty() &&
+            first.name == second.name && !first.weak_name && !second.weak_name)
             return;
         diagnostics.error(second.at(symbol.line), formatted("{} is defined twice", symbol.name))
-            .note(formatted("the first definition is here, in section {}", first.title()), first.at(earlier.line))
-            .note(&first == &second ? "" : formatted("rename one, or put DELETE {} between the two to keep the second", symbol.name));
+            .note(formatted("the first definition is here, in section {}", first.title()),
+                  first.at(earlier.line))
+            .note(&first == &second
+                      ? ""
+                      : formatted("rename one, or put DELETE {} between the two to keep the second",
+                                  symbol.name));
     } else if (!symbol.weak) {
         earlier = symbol;
     }
@@ -65,7 +71,8 @@ bool is_call(const ControlSection& section, Field field) {
         return false;
     const auto instruction = decode(section.text_from(term.offset - 1));
     return instruction && instruction->format == Format::four && is_jump(instruction->opcode()) &&
-           instruction->addressing == Addressing::simple && !instruction->indexed && instruction->has_legal_flags();
+           instruction->addressing == Addressing::simple && !instruction->indexed &&
+           instruction->has_legal_flags();
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -3,7 +3,7 @@
 
 #include "linkedit/link/search.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 struct Symbol {
     std::string_view name;
@@ -44,7 +44,8 @@ public:
 
     /// One for each of the section's references.
     std::span<const Target> targets_of(SectionId section) const {
-        return std::span(targets_).subspan(first_targets_[section], first_targets_[section + 1] - first_targets_[section]);
+        return std::span(targets_).subspan(first_targets_[section],
+                                           first_targets_[section + 1] - first_targets_[section]);
     }
 
     /// The symbol in the program that a term of one of the section's fields names, or null.
@@ -62,4 +63,4 @@ private:
 /// Whether the field is the address of a format 4 jump with simple addressing, and one `+` term.
 bool is_call(const ControlSection& section, Field field);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 constexpr std::size_t most_uses_shown = 4;
@@ -28,7 +28,8 @@ std::vector<Undefined> collect(const Selection& selection, const SymbolTable& sy
             continue;
         std::vector<std::vector<std::uint32_t>> lines(targets.size());
         for (const Modification& term : section.modifications)
-            if (term.reference != Modification::own_section && (term.line != 0 || lines[term.reference].empty()))
+            if (term.reference != Modification::own_section &&
+                (term.line != 0 || lines[term.reference].empty()))
                 lines[term.reference].push_back(term.line);
         for (std::size_t index = 0; index < targets.size(); ++index) {
             if (!is_undefined(targets[index]))
@@ -48,20 +49,25 @@ std::vector<Undefined> collect(const Selection& selection, const SymbolTable& sy
 
 } // namespace
 
-void add_hints(Diagnostic& diagnostic, std::string_view name, const Selection& selection, const SymbolTable& symbols) {
+void add_hints(Diagnostic& diagnostic, std::string_view name, const Selection& selection,
+               const SymbolTable& symbols) {
     for (const ChosenSection& chosen : selection.sections) {
         const ControlSection& section = *chosen.section;
         for (const Label& label : section.labels) {
             if (label.name != name)
                 continue;
-            diagnostic.note(formatted("section {} has a label {}, but does not export it: add EXTDEF {}", section.title(), name, name), section.origin);
+            diagnostic.note(formatted("section {} has a label {}, but does not export it: add EXTDEF {}",
+                                      section.title(), name, name),
+                            section.origin);
             return;
         }
     }
     for (const Omission& omission : selection.omissions)
         for (const Definition& definition : omission.section->definitions)
             if (definition.name == name)
-                diagnostic.note(formatted("section {} defines it, but is left out because {}", omission.section->title(), omission.reason), omission.section->origin);
+                diagnostic.note(formatted("section {} defines it, but is left out because {}",
+                                          omission.section->title(), omission.reason),
+                                omission.section->origin);
     NearSpelling spelling(name);
     for (const Symbol& symbol : symbols.all())
         spelling.offer(symbol.name);
@@ -78,8 +84,9 @@ void report_undefined(const Selection& selection, const SymbolTable& symbols, co
     for (const Undefined& undefined : all) {
         const bool is_shown = !context.diagnostics.is_full();
         const auto& [first_section, first_line] = undefined.uses.front();
-        Diagnostic& error = context.diagnostics.error(first_section->at(first_line),
-                                                      formatted("undefined symbol {}, used in section {}", undefined.name, first_section->title()));
+        Diagnostic& error = context.diagnostics.error(
+            first_section->at(first_line),
+            formatted("undefined symbol {}, used in section {}", undefined.name, first_section->title()));
         if (!is_shown)
             return;
         for (std::size_t use = 1; use < std::min(undefined.uses.size(), most_uses_shown); ++use) {
@@ -87,14 +94,16 @@ void report_undefined(const Selection& selection, const SymbolTable& symbols, co
             error.note(formatted("also used in section {}", section->title()), section->at(line));
         }
         if (undefined.uses.size() > most_uses_shown)
-            error.note(formatted("and in {}", counted(undefined.uses.size() - most_uses_shown, "more place")));
+            error.note(
+                formatted("and in {}", counted(undefined.uses.size() - most_uses_shown, "more place")));
         const std::size_t notes = error.notes.size();
         add_hints(error, undefined.name, selection, symbols);
         if (error.notes.size() == notes && &undefined == &all.front())
             error.note(context.options.searches_standard_library && !find_library("STD", {})
                            ? missing_library("STD", {}).diagnostic().notes.at(0).message + ", and is missing"
-                           : "add the file or the library (-l) that defines it; NOCALL or -r lets it stay undefined");
+                           : "add the file or the library (-l) that defines it; NOCALL or -r lets it stay "
+                             "undefined");
     }
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

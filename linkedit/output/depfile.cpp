@@ -1,10 +1,9 @@
 #include "linkedit/output/depfile.hpp"
 
-#include "common/support/native_path.hpp"
 #include "common/support/diagnostics.hpp"
+#include "common/support/native_path.hpp"
 
-
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 enum class Side : bool { target, prerequisite };
@@ -12,7 +11,8 @@ enum class Side : bool { target, prerequisite };
 std::string spelled_for_make(const std::string& given, Side side) {
     const std::string path = native_path(given).generic_string();
     // Make takes NAME(MEMBER) for part of an archive, and has no escape for these characters.
-    if (path.find_first_of("\n\r\t;\\") != std::string::npos || (path.ends_with(')') && path.find('(') != std::string::npos))
+    if (path.find_first_of("\n\r\t;\\") != std::string::npos ||
+        (path.ends_with(')') && path.find('(') != std::string::npos))
         throw Failure({given}, "a Make rule cannot name this file", "rename it, or do without --depfile");
     const std::size_t drive = native_path(path).root_name().string().size();
     const std::string_view special = side == Side::target ? " #:*?[%" : " #:*?[|";
@@ -46,4 +46,4 @@ std::string make_rule(std::span<const std::string> targets, std::span<const std:
     return rule;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

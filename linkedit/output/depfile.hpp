@@ -3,10 +3,10 @@
 #include <span>
 #include <string>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
-/// A Make rule for `targets`, and an empty one for each prerequisite, so that deleting a file that is not needed
-/// any more does not stop the build. Throws Failure for a name that Make has no way to spell.
+/// A Make rule for `targets`, and an empty one for each prerequisite, so that deleting a file that is not
+/// needed any more does not stop the build. Throws Failure for a name that Make has no way to spell.
 std::string make_rule(std::span<const std::string> targets, std::span<const std::string> prerequisites);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 constexpr Address boot_address = 0x80;
@@ -15,19 +15,25 @@ constexpr char end_of_boot_stream = 0x04;
 void check_is_plain(const Link& link, OutputFormat format, bool is_partial, Diagnostics& diagnostics) {
     const RunTime& run = link.module.run_time;
     if (!run.segments.empty() || !run.shared_modules.empty())
-        throw Failure({}, formatted("only a load module can hold {}", run.segments.empty() ? "dynamic linking" : "overlays"),
+        throw Failure({},
+                      formatted("only a load module can hold {}",
+                                run.segments.empty() ? "dynamic linking" : "overlays"),
                       "write a .lm file, and run it with relload");
     if (format != OutputFormat::obj && !run.open_references.empty())
-        throw Failure({}, formatted("a memory image cannot leave {} undefined", listed(run.open_references)), "link without -r");
+        throw Failure({}, formatted("a memory image cannot leave {} undefined", listed(run.open_references)),
+                      "link without -r");
     std::set<std::string_view> warned;
     for (SectionId id = 0; id < link.selection.sections.size(); ++id) {
         const ControlSection& section = link.section(id);
         for (std::size_t index = 0; index < section.references.size(); ++index) {
             const Reference& reference = section.references[index];
             const bool stays_weak = reference.weak && is_partial && format == OutputFormat::obj;
-            if (link.symbols.targets_of(id)[index].kind == Target::Kind::zero && !stays_weak && warned.insert(reference.name).second)
-                diagnostics.warning(section.at(reference.line), formatted("the {} name {} is plain 0 in this format, and nothing will stop a call to it",
-                                                                          reference.weak ? "weak" : "NOCALL", reference.name));
+            if (link.symbols.targets_of(id)[index].kind == Target::Kind::zero && !stays_weak &&
+                warned.insert(reference.name).second)
+                diagnostics.warning(
+                    section.at(reference.line),
+                    formatted("the {} name {} is plain 0 in this format, and nothing will stop a call to it",
+                              reference.weak ? "weak" : "NOCALL", reference.name));
         }
     }
 }
@@ -51,16 +57,19 @@ std::string boot_stream(const LoadModule& module) {
     const ModuleHeader& header = module.header;
     const Address address = boot_address + (header.entry == 0 ? 0 : size_of(jump));
     if (address < header.lowest_address || address > header.highest_address)
-        throw Failure({}, formatted("the bootstrap needs the program at {:06X}, but it loads only from {:06X} to {:06X}", address,
-                                    header.lowest_address, header.highest_address),
-                      module.run_time.address_limit);
+        throw Failure(
+            {},
+            formatted("the bootstrap needs the program at {:06X}, but it loads only from {:06X} to {:06X}",
+                      address, header.lowest_address, header.highest_address),
+            module.run_time.address_limit);
     Bytes memory = memory_image(module, address);
     if (header.entry != 0) {
         std::copy(jump.begin(), jump.end(), &memory[boot_address]);
         write_field(&memory[boot_address + 1], 5, address + header.entry);
     }
     // Reserved storage at the end is zero already.
-    memory.resize(address + (module.text.empty() ? 0 : module.text.back().offset + module.text.back().bytes.size()));
+    memory.resize(address +
+                  (module.text.empty() ? 0 : module.text.back().offset + module.text.back().bytes.size()));
 
     constexpr std::size_t bytes_per_line = 32;
     std::string stream;
@@ -79,8 +88,9 @@ Bytes encode_output(const Link& link, OutputFormat format, bool is_partial, Diag
     check_is_plain(link, format, is_partial, diagnostics);
     if (format == OutputFormat::bin)
         return binary_image(link.module);
-    const std::string text = format == OutputFormat::boot ? boot_stream(link.module) : object_deck(link, is_partial, diagnostics);
+    const std::string text =
+        format == OutputFormat::boot ? boot_stream(link.module) : object_deck(link, is_partial, diagnostics);
     return {text.begin(), text.end()};
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

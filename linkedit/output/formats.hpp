@@ -3,9 +3,9 @@
 
 #include "linkedit/link/link.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// For every format but `lib`.
 Bytes encode_output(const Link& link, OutputFormat format, bool is_partial, Diagnostics& diagnostics);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

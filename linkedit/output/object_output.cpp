@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 class SectionMerger {
@@ -37,7 +37,8 @@ private:
             merged_.name.clear();
         for (const Symbol& symbol : link_.symbols.all())
             if (symbol.name != merged_.name)
-                merged_.definitions.push_back({std::string(symbol.name), link_.layout.offset_of(symbol), 0, symbol.weak});
+                merged_.definitions.push_back(
+                    {std::string(symbol.name), link_.layout.offset_of(symbol), 0, symbol.weak});
     }
 
     /// Whether a later link may still change what the reference means.
@@ -48,7 +49,8 @@ private:
     }
 
     std::uint32_t merged_reference(const Reference& reference, const Target& target) {
-        const auto [entry, is_new] = reference_indexes_.try_emplace(reference.name, size_of(merged_.references));
+        const auto [entry, is_new] =
+            reference_indexes_.try_emplace(reference.name, size_of(merged_.references));
         if (is_new)
             merged_.references.push_back({reference.name, 0, true});
         merged_.references[entry->second].weak &= target.kind != Target::Kind::undefined;
@@ -61,7 +63,8 @@ private:
         std::vector<Binding> bindings = link_.bindings_of(id);
         std::vector<std::uint32_t> references(bindings.size());
         for (std::size_t index = 0; index < bindings.size(); ++index) {
-            if (const Target& target = link_.symbols.targets_of(id)[index]; stays_symbolic(section.references[index], target)) {
+            if (const Target& target = link_.symbols.targets_of(id)[index];
+                stays_symbolic(section.references[index], target)) {
                 bindings[index] = {Binding::Kind::open};
                 references[index] = merged_reference(section.references[index], target);
             }
@@ -70,17 +73,22 @@ private:
             for_each_field(section.modifications_in(run), [&](Field field) {
                 const Modification& first = field[0];
                 std::uint8_t* const place = &run.bytes[first.offset - run.offset];
-                const FieldValue value = evaluate(field, read_field(place, first.half_bytes), section, offset, bindings);
+                const FieldValue value =
+                    evaluate(field, read_field(place, first.half_bytes), section, offset, bindings);
                 const auto at_origin = static_cast<std::uint32_t>(value.at(merged_.start));
                 if (!field_wraps(first.half_bytes) && at_origin > field_mask(first.half_bytes))
-                    throw Failure(section.at(first.line), "object records cannot hold this field's partial sum", "write a .lm file");
+                    throw Failure(section.at(first.line),
+                                  "object records cannot hold this field's partial sum", "write a .lm file");
                 write_field(place, first.half_bytes, at_origin);
                 const auto sign = static_cast<std::int8_t>(value.count < 0 ? -1 : 1);
-                merged_.modifications.insert(merged_.modifications.end(), static_cast<std::size_t>(std::abs(value.count)),
-                                             {offset + first.offset, Modification::own_section, 0, first.half_bytes, sign});
+                merged_.modifications.insert(
+                    merged_.modifications.end(), static_cast<std::size_t>(std::abs(value.count)),
+                    {offset + first.offset, Modification::own_section, 0, first.half_bytes, sign});
                 for (const Modification& term : field)
-                    if (term.reference != Modification::own_section && bindings[term.reference].kind == Binding::Kind::open)
-                        merged_.modifications.push_back({offset + term.offset, references[term.reference], 0, term.half_bytes, term.sign});
+                    if (term.reference != Modification::own_section &&
+                        bindings[term.reference].kind == Binding::Kind::open)
+                        merged_.modifications.push_back({offset + term.offset, references[term.reference], 0,
+                                                         term.half_bytes, term.sign});
             });
             text_.add(offset + run.offset, run.bytes);
         }
@@ -95,9 +103,12 @@ private:
 
 /// The only way for records to say that a section cannot move is to have no M record.
 void keep_fixed(ControlSection& merged, const ControlSection& fixed, Diagnostics& diagnostics) {
-    std::erase_if(merged.modifications, [](const Modification& term) { return term.reference == Modification::own_section; });
+    std::erase_if(merged.modifications,
+                  [](const Modification& term) { return term.reference == Modification::own_section; });
     if (!merged.modifications.empty())
-        throw Failure(fixed.origin, "object records cannot have open references and also say that " + explain_fixed(fixed), "write a .lm file");
+        throw Failure(fixed.origin,
+                      "object records cannot have open references and also say that " + explain_fixed(fixed),
+                      "write a .lm file");
     if (why_fixed(merged).empty())
         diagnostics.warning(fixed.origin, "the object records do not show that " + explain_fixed(fixed));
 }
@@ -123,7 +134,9 @@ std::string directives_for(const ControlSection& merged, const Link& link) {
 std::string object_deck(const Link& link, bool is_partial, Diagnostics& diagnostics) {
     ControlSection merged = SectionMerger(link, is_partial).merge();
     const auto& sections = link.selection.sections;
-    const auto fixed = std::find_if(sections.begin(), sections.end(), [](const ChosenSection& chosen) { return !chosen.section->fixed_because.empty(); });
+    const auto fixed = std::find_if(sections.begin(), sections.end(), [](const ChosenSection& chosen) {
+        return !chosen.section->fixed_because.empty();
+    });
     if (fixed != sections.end())
         keep_fixed(merged, *fixed->section, diagnostics);
     // Other simulators know no directives, so a finished program has none.
@@ -132,4 +145,4 @@ std::string object_deck(const Link& link, bool is_partial, Diagnostics& diagnost
     return deck;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

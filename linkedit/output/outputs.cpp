@@ -3,7 +3,7 @@
 #include "common/support/paths.hpp"
 #include "linkedit/output/depfile.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 void Outputs::add_product(std::string path, Bytes contents, OutputGuard::InPlace in_place) {
     products_.push_back(path);
@@ -23,7 +23,8 @@ void Outputs::write(Libraries& libraries, const std::string& depfile) {
         std::vector<std::string> prerequisites = guard_.input_paths();
         for (const std::string& product : products_)
             if (system::status_of(product))
-                std::erase_if(prerequisites, [&](const std::string& path) { return same_file(path, product); });
+                std::erase_if(prerequisites,
+                              [&](const std::string& path) { return same_file(path, product); });
         add_report(depfile, products_.empty() ? "" : make_rule(products_, prerequisites));
     }
     for (const File& file : files_)
@@ -37,4 +38,4 @@ void Outputs::write(Libraries& libraries, const std::string& depfile) {
         file.commit();
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -2,15 +2,17 @@
 
 #include "linkedit/library/libraries.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// All that a run writes. Nothing reaches its own name until everything has been written in full.
 class Outputs {
 public:
     explicit Outputs(OutputGuard& guard) : guard_(guard) {}
 
-    /// A file that a Makefile would ask for. The depfile names these and the changed libraries as its targets.
-    void add_product(std::string path, Bytes contents, OutputGuard::InPlace in_place = OutputGuard::InPlace::no);
+    /// A file that a Makefile would ask for. The depfile names these and the changed libraries as its
+    /// targets.
+    void add_product(std::string path, Bytes contents,
+                     OutputGuard::InPlace in_place = OutputGuard::InPlace::no);
 
     void add_report(std::string path, std::string_view contents);
 
@@ -32,4 +34,4 @@ private:
     std::vector<std::string> products_;
 };
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -4,7 +4,7 @@
 
 #include <deque>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 bool never_falls_through(const Instruction& instruction) {
@@ -167,4 +167,4 @@ std::optional<Offset> local_target(const Image& image, Offset offset, const Inst
     return is_address && target <= image.section.length ? std::optional(target) : std::nullopt;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -7,7 +7,7 @@
 #include "common/isa/instruction.hpp"
 #include "linkedit/report/image.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// By offset. They do not overlap, and any field in one is its own address field.
 using Code = std::map<Offset, Instruction>;
@@ -17,4 +17,4 @@ Code find_code(const Image& image);
 /// The offset in the image of the address that the instruction at `offset` names, if its bytes say so.
 std::optional<Offset> local_target(const Image& image, Offset offset, const Instruction& instruction);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <set>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 constexpr std::uint32_t word_size = 3;
@@ -184,4 +184,4 @@ std::string disassembly_of(const Image& image, const Image* root) {
     return Listing(image, root).text();
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -2,10 +2,10 @@
 
 #include "linkedit/report/image.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// The image as a listing: address, bytes, label, statement and source line. `root` names the addresses that
 /// it uses beyond its own.
 std::string disassembly_of(const Image& image, const Image* root = nullptr);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

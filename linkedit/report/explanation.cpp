@@ -3,7 +3,7 @@
 #include "common/support/text.hpp"
 #include "linkedit/report/table.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 /// How the section's address follows from the one before it in its segment, which may be null.
@@ -112,4 +112,4 @@ std::string explain_link(const Report& report) {
                      escaped(report.entry.reason));
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -2,9 +2,9 @@
 
 #include "linkedit/report/report.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// For --explain: the two passes of the textbook's linking loader, with every number that they compute.
 std::string explain_link(const Report& report);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

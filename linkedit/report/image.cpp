@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 void append_term(std::string& expression, int sign, std::string_view term) {
@@ -183,4 +183,4 @@ std::vector<Image> ModuleImager::images_of(const LoadModule& module, const Edito
     return images;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

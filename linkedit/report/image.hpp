@@ -6,7 +6,7 @@
 
 #include <map>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 struct Image {
     struct AddressField {
@@ -40,4 +40,4 @@ private:
     Bytes memory_ = Bytes(memory_size);
 };
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

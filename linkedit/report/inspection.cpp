@@ -8,7 +8,7 @@
 
 #include <utility>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 void add_unless_empty(Table& table, std::string_view caption, const std::string& value) {
@@ -213,4 +213,4 @@ std::string inspect(const EditorOptions& options, const LinkContext& context) {
     return Inspector(options, context).run();
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

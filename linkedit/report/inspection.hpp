@@ -2,10 +2,10 @@
 
 #include "linkedit/link/program.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// For --inspect: describes and disassembles each input as it is. Directives are shown and not obeyed, but a
 /// member or a library that the command line names is an input too.
 std::string inspect(const EditorOptions& options, const LinkContext& context);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

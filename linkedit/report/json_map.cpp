@@ -6,7 +6,7 @@
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 namespace json = boost::json;
@@ -201,4 +201,4 @@ std::string json_map(const Report& report) {
     return JsonMap(report).text();
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

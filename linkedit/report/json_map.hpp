@@ -2,9 +2,9 @@
 
 #include "linkedit/report/report.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// docs/reports.md lists the keys.
 std::string json_map(const Report& report);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -9,7 +9,7 @@
 #include "linkedit/report/page/style.hpp"
 #include "linkedit/report/page/tables.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 /// Without a `<`, no name can end the script element that holds it. In JSON one occurs only inside a string.
@@ -31,4 +31,4 @@ std::string page_map(const Report& report) {
     return formatted(page::markup, nonce, page::style, map, script);
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -2,9 +2,9 @@
 
 #include "linkedit/report/report.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// One HTML file that needs nothing else: the JSON map, and the script under page/ that shows it.
 std::string page_map(const Report& report);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 using State = Report::Name::State;
@@ -239,4 +239,4 @@ std::string address_reason_of(const LoadModule& module) {
                                                  : module.run_time.address_limit;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

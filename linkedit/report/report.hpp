@@ -3,7 +3,7 @@
 
 #include "linkedit/link/link.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// It looks into the program and the link, and lives no longer than they do. Addresses are those at the
 /// origin, and users' text is as they gave it.
@@ -140,4 +140,4 @@ std::string fate_of(const Report::Name& name);
 /// Why the addresses at which a module may be loaded are what they are, as a clause.
 std::string address_reason_of(const LoadModule& module);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -9,7 +9,7 @@
 
 #include <utility>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 std::string map_for(const std::string& path, const Report& report) {
@@ -43,4 +43,4 @@ void Reports::add_to(Outputs& outputs, Diagnostics& diagnostics) const {
         path == "-" ? print(text_map(report)) : outputs.add_report(path, map_for(path, report));
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

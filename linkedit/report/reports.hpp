@@ -3,7 +3,7 @@
 #include "linkedit/link/link.hpp"
 #include "linkedit/output/outputs.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// What --map, --explain and --why ask for. They describe a run's last link.
 class Reports {
@@ -28,4 +28,4 @@ private:
     std::optional<Subject> subject_;
 };
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 /// A longer cell pushes the rest of its own row along, and does not widen every other.
@@ -63,4 +63,4 @@ std::string hex_address(std::uint32_t address) {
     return formatted("{:06X}", address);
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// Text in aligned columns, safe for a terminal.
 class Table {
@@ -37,4 +37,4 @@ std::string comma_separated(const Items& items, Namer name_of) {
     return text;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

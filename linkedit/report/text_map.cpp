@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 std::string titles_of(const Report& report, std::span<const SectionId> sections) {
@@ -128,4 +128,4 @@ std::string overlay_tree(std::span<const Report::Overlay> segments,
     return table.text();
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

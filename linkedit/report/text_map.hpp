@@ -4,7 +4,7 @@
 
 #include <functional>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 std::string text_map(const Report& report);
 
@@ -15,4 +15,4 @@ std::string describe_load_addresses(const ModuleHeader& header, std::string_view
 std::string overlay_tree(std::span<const Report::Overlay> segments,
                          const std::function<std::string_view(SectionId)>& title_of);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace sicxe {
+namespace sicxe::linkedit {
 namespace {
 
 /// The last step on the way to a section. A chain starts at one with no `from`.
@@ -243,4 +243,4 @@ std::string explain_presence(const Report& report, std::span<const std::string> 
     return text;
 }
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -2,11 +2,11 @@
 
 #include "linkedit/report/report.hpp"
 
-namespace sicxe {
+namespace sicxe::linkedit {
 
 /// For --why: what became of each name and, for one in the program, the shortest chain of references to it.
 /// Reports a name that the link never met.
 std::string explain_presence(const Report& report, std::span<const std::string> names,
                              Diagnostics& diagnostics);
 
-} // namespace sicxe
+} // namespace sicxe::linkedit

@@ -7,6 +7,7 @@
 #include "tests/support/scratch.hpp"
 
 using namespace sicxe;
+using namespace sicxe::linkedit;
 using namespace sicxe::test;
 
 namespace {

@@ -12,6 +12,9 @@
 #include <stdexcept>
 
 namespace sicxe::fuzz {
+
+using namespace linkedit;
+
 namespace {
 
 constexpr std::size_t opening_size = 12;
@@ -45,7 +48,9 @@ struct Linking : RecordReader::Listener {
 
     void on_section(ObjectProgram program) override { step.add(SectionInput{std::move(program)}); }
 
-    void on_line(std::string_view line, std::uint32_t number) override { obey(parse_directive(line, line, {"deck", number})); }
+    void on_line(std::string_view line, std::uint32_t number) override {
+        obey(parse_directive(line, line, {"deck", number}));
+    }
 
     void obey(const Directive& directive) {
         const Verb verb = directive.verb;
@@ -82,15 +87,20 @@ struct Linking : RecordReader::Listener {
 
 /// Whatever linkedit writes, it must be able to read and to take apart.
 void check_written(const Bytes& bytes) {
-    insist(is_accepted([&] { read_tables(read_module({"written", bytes})); }), "a module that was just written is refused");
+    insist(is_accepted([&] {
+               read_tables(read_module({"written", bytes}));
+           }),
+           "a module that was just written is refused");
 }
 
 /// Gives the part at `offset` its right checksum, and returns where it ends.
 std::size_t reseal(Bytes& bytes, std::size_t offset, std::uint64_t seed) {
     if (offset + frame_size > bytes.size())
         return bytes.size();
-    const std::size_t size = std::min<std::size_t>(boost::endian::load_little_u32(&bytes[offset]), bytes.size() - offset - frame_size);
-    boost::endian::store_little_u64(&bytes[offset + 4], checksum(ByteView(bytes).subspan(offset + frame_size, size), seed));
+    const std::size_t size = std::min<std::size_t>(boost::endian::load_little_u32(&bytes[offset]),
+                                                   bytes.size() - offset - frame_size);
+    boost::endian::store_little_u64(&bytes[offset + 4],
+                                    checksum(ByteView(bytes).subspan(offset + frame_size, size), seed));
     return offset + frame_size + size;
 }
 
@@ -146,7 +156,8 @@ bool source(ByteView input) {
     return is_accepted([&] {
         Linking linking;
         const bool standard_sic = as_text(input).starts_with(". SIC");
-        Assembly assembly = assemble({"source.asm", input}, {standard_sic, std::nullopt, true, true}, linking.diagnostics);
+        Assembly assembly =
+            assemble({"source.asm", input}, {standard_sic, std::nullopt, true, true}, linking.diagnostics);
         linking.diagnostics.text();
         linking.diagnostics.stop_on_errors();
         for (auto& item : assembly.items) {
@@ -192,7 +203,10 @@ bool library(ByteView input) {
         }
         open.remove("ONE");
         const Bytes written = encode_library(open.members(), "library");
-        insist(is_accepted([&] { Library({"written", written}).members(); }), "a library that was just written is refused");
+        insist(is_accepted([&] {
+                   Library({"written", written}).members();
+               }),
+               "a library that was just written is refused");
     });
 }
 
@@ -207,8 +221,10 @@ bool machine(ByteView input) {
     Stop slow_stop;
     for (std::uint64_t steps = 0; steps < budget && slow_stop.reason == StopReason::budget_spent; ++steps)
         slow_stop = slow.machine.step().stop;
-    insist(fast_stop.reason == slow_stop.reason && fast.machine.steps() == slow.machine.steps(), "the runs ended differently");
-    insist(fast.machine.registers().words == slow.machine.registers().words && fast.machine.float_bits() == slow.machine.float_bits(),
+    insist(fast_stop.reason == slow_stop.reason && fast.machine.steps() == slow.machine.steps(),
+           "the runs ended differently");
+    insist(fast.machine.registers().words == slow.machine.registers().words &&
+               fast.machine.float_bits() == slow.machine.float_bits(),
            "the registers differ");
     insist(as_text(fast.machine.memory()) == as_text(slow.machine.memory()), "the memory differs");
     return fast_stop.reason != StopReason::fault;

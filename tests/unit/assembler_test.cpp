@@ -6,6 +6,7 @@
 #include <random>
 
 using namespace sicxe;
+using namespace sicxe::linkedit;
 using test::contains;
 
 namespace {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 using namespace sicxe;
+using namespace sicxe::linkedit;
 
 namespace {
 
