@@ -10,7 +10,7 @@ namespace sicxe::linkedit {
 class SharedModules {
 public:
     /// Reports a module that is missing, damaged or not shared. Returns its float format, if it has one.
-    std::optional<FloatClaim> add(const SharedModuleName& module, const LinkContext& context);
+    std::optional<FloatClaim> add(const SharedModuleName& wanted, const LinkContext& context);
 
     /// As RunTime::shared_modules wants them.
     const std::vector<std::string>& names() const { return names_; }

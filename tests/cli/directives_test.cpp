@@ -109,7 +109,7 @@ TEST_CASE("CHANGE renames all at once, and not in what the search brings", "[dir
     CHECK(scratch.prints({write_object(scratch, "user", {caller({"ONE"})}), "-d", "CHANGE ONE, WRAP", "util.lib"}) == "w1");
 }
 
-TEST_CASE("-e overrides a script's ENTRY, but two scripts must agree", "[directives]") {
+TEST_CASE("option -e overrides a script's ENTRY, but two scripts must agree", "[directives]") {
     const Scratch scratch;
     write_object(scratch, "a", {printer("A", 'a'), printer("B", 'b')});
     CHECK(scratch.prints({"a.obj", scratch.write("a.lnk", "ENTRY A"), "-e", "B"}) == "b");

@@ -88,7 +88,7 @@ TEST_CASE("a fixed section stays where it was assembled", "[linking]") {
     scratch.relload({"all.obj", "8000"}).expect(125, {"fixed"});
 }
 
-TEST_CASE("--movable vouches for a section that looks fixed, and the module remembers", "[linking]") {
+TEST_CASE("option --movable vouches for a section that looks fixed, and the module remembers", "[linking]") {
     const Scratch scratch;
     scratch.write("a.obj", deck({caller({"ONE"}), printer("ONE", '1').starting_at(0x1000)}));
     scratch.linkedit({"a.obj", "--movable"}).expect(0);
@@ -172,7 +172,7 @@ TEST_CASE("boot output has a jump in front only if it needs one", "[linking]") {
     scratch.linkedit({"-", "-o", "high.boot"}, high_printer().records()).expect(1, {"000080", "HIGH is fixed"});
 }
 
-TEST_CASE("--gc-sections keeps what the entry point reaches", "[linking]") {
+TEST_CASE("option --gc-sections keeps what the entry point reaches", "[linking]") {
     const Scratch scratch;
     scratch.write("a.obj", deck({printer("DEAD", 'd', "ABSENT"), caller({"ONE"}), printer("ONE", '1')}));
     scratch.linkedit({"a.obj", "--gc-sections", "-o", "small.bin"}).expect(0);

@@ -189,7 +189,7 @@ FORMAT4 WORD   0x100000
     CHECK(scratch.relload({"p.lm", "8000"}, "y").expect(0).output == "M");
 }
 
-TEST_CASE("--floats cannot contradict the module", "[relload]") {
+TEST_CASE("option --floats cannot contradict the module", "[relload]") {
     const Scratch scratch;
     scratch.linkedit({program(scratch, prints_a), "--floats", "ieee"}).expect(0);
     scratch.relload({"p.lm", "--floats", "ieee"}).expect(0);

@@ -73,7 +73,7 @@ std::uint32_t number(const json::value& value) {
 
 } // namespace
 
-TEST_CASE("--explain works each field term by term", "[report]") {
+TEST_CASE("option --explain works each field term by term", "[report]") {
     const Scratch scratch;
     const std::string text =
         scratch.linkedit({scratch.write("a.obj", textbook_like_deck()), "--origin", "4000", "--explain"})
@@ -148,7 +148,7 @@ TEST_CASE("the reports account for every name that was edited, dropped or left u
     scratch.refuses({"a.obj", "edit.lnk", "--why", "SPAER"}, {"--why SPAER", "did you mean SPARE?"});
 }
 
-TEST_CASE("--why follows a section that only came along in a member", "[report]") {
+TEST_CASE("option --why follows a section that only came along in a member", "[report]") {
     const Scratch scratch;
     scratch.write("pack.obj", deck({printer("EXTRA", 'e'), printer("USED", 'u')}));
     scratch.linkedit({"pack.obj", "-d", "SAVE PACK(util)", "--map", "saved.map"}).expect(0, {"created"});
@@ -186,7 +186,7 @@ TEST_CASE("reports come before the output of --run, and never replace an input",
     CHECK(scratch.read("a.obj") == records);
 }
 
-TEST_CASE("--inspect tells code from data by the flow of control", "[report]") {
+TEST_CASE("option --inspect tells code from data by the flow of control", "[report]") {
     const Scratch scratch;
     const Section section = Section("COPY", "032004 4B100000 4F0000 454F46 000003 000000 B410 4F0000")
                                 .with_length(0x20)
@@ -204,7 +204,7 @@ TEST_CASE("--inspect tells code from data by the flow of control", "[report]") {
     CHECK(!scratch.has("a.lm"));
 }
 
-TEST_CASE("--inspect shows every kind of module, and obeys no directive", "[report]") {
+TEST_CASE("option --inspect shows every kind of module, and obeys no directive", "[report]") {
     const Scratch scratch;
     write_overlaid_program(scratch);
     scratch.linkedit({"a.obj", "tree.lnk", "--origin", "2000"}).expect(0);
