@@ -90,7 +90,7 @@ struct Machine::Parts {
             step.stop.reason = StopReason::watch;
     }
 
-    void uncount(Address address) {
+    void uncount(Address address) const {
         if (counts && counts->at(address) != 0)
             --counts->at(address);
     }

@@ -41,7 +41,7 @@ std::string float_result(FloatFormat format, const std::string& left, const std:
                          const std::string& right) {
     std::set<std::string> results;
     for (const bool by_steps : {true, false}) {
-        TestMachine test("730100" + opcode + "0106 83010C" + halt, left + right);
+        TestMachine test(formatted("730100 {}0106 83010C {}", opcode, halt), left + right);
         test.machine.set_float_format(format);
         const Stop stop = test.run(by_steps);
         results.insert(stop.fault ? std::string(name_of(stop.fault->kind)) : test.hex(0x10C, float_size));
