@@ -66,7 +66,7 @@ function(sicxe_tool name library)
   add_executable(${name} main.cpp)
   target_link_libraries(${name} PRIVATE ${library})
   if(SICXE_STATIC)
-    target_link_options(${name} PRIVATE -static)
+    target_link_options(${name} PRIVATE -static -Wl,--gc-sections)
   endif()
 endfunction()
 

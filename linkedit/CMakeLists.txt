@@ -1,3 +1,4 @@
 sicxe_folder_library(sicxe_linkedit)
-target_link_libraries(sicxe_linkedit PUBLIC sicxe_common PRIVATE sicxe_relload)
+find_package(Threads REQUIRED)
+target_link_libraries(sicxe_linkedit PUBLIC sicxe_common PRIVATE sicxe_relload Threads::Threads)
 sicxe_tool(linkedit sicxe_linkedit)

@@ -14,6 +14,18 @@
 namespace sicxe::linkedit {
 namespace {
 
+bool is_large_job(std::span<const InputArgument> inputs) {
+    constexpr std::size_t many_inputs = 200;
+    constexpr std::uint64_t large_input = std::uint64_t{1} << 20;
+    return inputs.size() >= many_inputs ||
+           std::any_of(inputs.begin(), inputs.end(), [](const InputArgument& input) {
+               const auto status = input.is_directive || has_ending(input.text, ".lib")
+                                       ? std::nullopt
+                                       : system::status_of(input.text);
+               return status && status->size >= large_input;
+           });
+}
+
 class Editor {
 public:
     Editor(const EditorOptions& options, OutputGuard& guard, Diagnostics& diagnostics)
@@ -213,6 +225,8 @@ private:
 std::optional<InputFile> edit(const EditorOptions& options, OutputGuard& guard, Diagnostics& diagnostics) {
     if (options.warnings_are_errors)
         diagnostics.make_warnings_errors();
+    if (is_large_job(options.inputs))
+        system::prefer_large_pages();
     return Editor(options, guard, diagnostics).run();
 }
 

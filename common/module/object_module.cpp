@@ -21,7 +21,7 @@ public:
 
     void on_section(ObjectProgram next) override {
         if (program)
-            throw needs_linking(next.section.origin, "the file holds more than one control section");
+            throw needs_linking(next.section->origin, "the file holds more than one control section");
         program = std::move(next);
     }
 
@@ -65,7 +65,7 @@ LoadModule module_from_object(const InputFile& file, Diagnostics& diagnostics) {
         throw Failure({file.name}, "the file holds neither a load module nor an object program");
     if (listener.program->overrun)
         report_overrun(*listener.program->overrun, true, diagnostics);
-    const auto section = std::make_shared<const ControlSection>(std::move(listener.program->section));
+    const std::shared_ptr<const ControlSection> section = listener.program->section;
     if (section->start + std::max(section->length, 1U) > memory_size)
         throw Failure(section->origin, formatted("a program of length {:X} does not fit in memory at {:06X}",
                                                  section->length, section->start));

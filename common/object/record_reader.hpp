@@ -9,10 +9,10 @@
 namespace sicxe {
 
 struct ObjectProgram {
-    ControlSection section;
+    std::shared_ptr<ControlSection> section;
     /// Set if text ran past the H length, so that the section had to grow. Whether that is a fault depends on
     /// the rest of the program: see report_overrun.
-    std::optional<Diagnostic> overrun{};
+    std::shared_ptr<const Diagnostic> overrun{};
 };
 
 /// A warning if the section is the whole program, and otherwise an error.

@@ -13,8 +13,15 @@ constexpr std::size_t address_columns = 6;
 constexpr std::size_t count_columns = 2;
 constexpr std::size_t mask_columns = 3;
 
-constexpr bool is_separator(char c) {
-    return c == '^' || c == ' ' || c == '.' || c == '\t' || c == '|' || c == ',';
+constexpr auto separators = [] {
+    std::array<bool, 256> table{};
+    for (const char c : std::string_view("^ .\t|,"))
+        table[static_cast<std::uint8_t>(c)] = true;
+    return table;
+}();
+
+bool is_separator(char c) {
+    return separators[static_cast<std::uint8_t>(c)];
 }
 
 std::string_view skip_separators(std::string_view text) {
@@ -188,21 +195,36 @@ std::optional<std::vector<ReferredName>> references_in_columns(std::string_view 
     return padded_in_front && padded_behind ? std::nullopt : std::optional(references);
 }
 
+/// Whether all the digits were hex. With a fixed count, no table and no branch, this becomes vector
+/// instructions.
+template <std::size_t count>
+bool decode_group(const char* digits, std::uint8_t* bytes) {
+    std::array<std::uint8_t, 2 * count> values{};
+    std::uint8_t faulty = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const auto decimal = static_cast<std::uint8_t>(digits[i] - '0');
+        const auto letter = static_cast<std::uint8_t>((digits[i] | 0x20) - 'a');
+        faulty |= static_cast<std::uint8_t>((decimal > 9) & (letter > 5));
+        values[i] = static_cast<std::uint8_t>(decimal > 9 ? letter + 10 : decimal);
+    }
+    for (std::size_t i = 0; i < count; ++i)
+        bytes[i] = static_cast<std::uint8_t>(values[2 * i] << 4 | values[2 * i + 1]);
+    return faulty == 0;
+}
+
 /// Whether all of `digits`, an even number, were hex.
 bool decode_bytes(std::string_view digits, Bytes& bytes) {
-    bytes.resize(digits.size() / 2);
-    std::uint8_t* const out = bytes.data();
-    // Plain arithmetic with no table and no branch, which compilers turn into vector instructions.
-    std::uint8_t faulty = 0;
-    const auto value_of = [&](char digit) {
-        const auto decimal = static_cast<std::uint8_t>(digit - '0');
-        const auto letter = static_cast<std::uint8_t>((digit | 0x20) - 'a');
-        faulty |= static_cast<std::uint8_t>((decimal > 9) & (letter > 5));
-        return static_cast<std::uint8_t>(decimal > 9 ? letter + 10 : decimal);
-    };
-    for (std::size_t i = 0, count = digits.size() / 2; i < count; ++i)
-        out[i] = static_cast<std::uint8_t>(value_of(digits[2 * i]) << 4 | value_of(digits[2 * i + 1]));
-    return faulty == 0;
+    constexpr std::size_t group = 16;
+    const std::size_t count = digits.size() / 2;
+    bytes.resize(count);
+    bool valid = true;
+    for (std::size_t at = 0; at < count; at += count < group ? 1 : group) {
+        // The last group overlaps the one before it.
+        const std::size_t start = count < group ? at : std::min(at, count - group);
+        valid &= count < group ? decode_group<1>(&digits[2 * start], &bytes[start])
+                               : decode_group<group>(&digits[2 * start], &bytes[start]);
+    }
+    return valid;
 }
 
 /// The digits of `rest` in one piece, which is `joined` if they have to be put together.

@@ -32,14 +32,14 @@ Diagnostic& SectionBuilder::error(std::uint32_t line, std::string message) {
 }
 
 std::string SectionBuilder::extent() const {
-    const ControlSection& section = program_.section;
+    const ControlSection& section = *program_.section;
     return formatted("section {}, which starts at {:06X} and has the length {:06X}", section.title(),
                      section.start, section.length);
 }
 
 void SectionBuilder::start(const HeaderRecord& header, Location location) {
     header_ = header;
-    program_ = {};
+    program_ = {std::make_shared<ControlSection>()};
     section().name = header.name;
     section().start = header.start;
     section().length = header.length;
@@ -49,8 +49,9 @@ void SectionBuilder::start(const HeaderRecord& header, Location location) {
     modifications_.clear();
     // Not clear(), whose cost is that of the largest section so far.
     if (symbols_.size() > 100)
-        symbol_indexes_ = decltype(symbol_indexes_)();
-    symbol_indexes_.clear();
+        short_symbol_indexes_ = decltype(short_symbol_indexes_)();
+    short_symbol_indexes_.clear();
+    long_symbol_indexes_ = decltype(long_symbol_indexes_)();
     numbered_names_ = decltype(numbered_names_)();
     symbols_.clear();
     known_names_.clear();
@@ -69,10 +70,19 @@ void SectionBuilder::define(const DefinedName& definition, std::uint32_t line) {
 }
 
 std::uint32_t SectionBuilder::symbol_index(std::string_view spelling, std::uint32_t line) {
-    const auto [entry, is_new] = symbol_indexes_.try_emplace(spelling, size_of(symbols_));
-    if (is_new)
+    const std::uint32_t next = size_of(symbols_);
+    std::uint32_t index = 0;
+    if (spelling.size() < sizeof(std::uint64_t)) {
+        std::uint64_t key = 1;
+        for (const char c : spelling)
+            key = key << 8 | static_cast<std::uint8_t>(c);
+        index = short_symbol_indexes_.try_emplace(key, next).first->second;
+    } else {
+        index = long_symbol_indexes_.try_emplace(spelling, next).first->second;
+    }
+    if (index == next)
         symbols_.push_back({spelling, line});
-    return entry->second;
+    return index;
 }
 
 void SectionBuilder::refer(const ReferredName& reference, std::uint32_t line) {
@@ -108,7 +118,8 @@ void SectionBuilder::load(const TextRecord& record, std::uint32_t line) {
             return;
         }
         if (!program_.overrun)
-            program_.overrun = Diagnostic{Severity::error, section().at(line), std::move(message)};
+            program_.overrun = std::make_shared<Diagnostic>(
+                Diagnostic{Severity::error, section().at(line), std::move(message)});
         header_.length = section().length = static_cast<std::uint32_t>(end);
     }
     if (const std::size_t overwritten = text_.add(offset, record.bytes); overwritten > largest_patch)

@@ -32,7 +32,7 @@ private:
         bool is_listed = false;
     };
 
-    ControlSection& section() { return program_.section; }
+    ControlSection& section() { return *program_.section; }
     Diagnostic& error(std::uint32_t line, std::string message);
     std::string extent() const;
 
@@ -53,7 +53,9 @@ private:
     /// Their `reference` is an index into `symbols_` until the references are settled.
     std::vector<Modification> modifications_;
     std::vector<Symbol> symbols_;
-    boost::unordered_flat_map<std::string_view, std::uint32_t> symbol_indexes_;
+    boost::unordered_flat_map<std::string_view, std::uint32_t> long_symbol_indexes_;
+    /// Every M record looks its name up, so one that fits in an integer is its own key.
+    boost::unordered_flat_map<std::uint64_t, std::uint32_t> short_symbol_indexes_;
     boost::unordered_flat_map<std::uint32_t, std::string_view> numbered_names_;
     /// The names that the section knows by what is left without their Xs; made when first needed.
     std::multimap<std::string_view, std::string_view> known_names_;

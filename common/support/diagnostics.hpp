@@ -74,6 +74,7 @@ public:
     Diagnostic& report(const Failure& failure, const Location& place = {});
 
     std::size_t error_count() const { return errors_; }
+    std::size_t warning_count() const { return warnings_; }
 
     /// Further errors will not be shown, so they are not worth looking for.
     bool is_full() const { return errors_ >= most_errors; }

@@ -15,6 +15,9 @@ namespace sicxe::system {
 /// Returns the arguments after the program's name.
 std::vector<std::string> start_process(int count, char** arguments);
 
+/// For a job that will use megabytes: asks for them in large pages, which spares thousands of page faults.
+void prefer_large_pages();
+
 std::string executable_path();
 
 /// Windows cannot replace a file while any process, even the writer itself, has it open or mapped.
@@ -74,6 +77,9 @@ public:
 
     /// Like read, but gives nothing if a signal handler ran first.
     std::optional<std::size_t> read_unless_interrupted(std::span<std::uint8_t> buffer);
+
+    /// Asks for the room now. Some file systems otherwise write a new file out before they rename it.
+    void reserve(std::uint64_t size);
 
     void write(ByteView bytes);
     void sync();

@@ -6,14 +6,20 @@
 
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <memory>
 #include <utility>
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
@@ -53,6 +59,23 @@ std::vector<std::string> start_process(int count, char** arguments) {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     return {arguments + (count > 0 ? 1 : 0), arguments + count};
+}
+
+void prefer_large_pages() {
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+    // Grows the one heap ahead of need, marks that stretch, and gives it back to malloc for good.
+    constexpr std::size_t large_page = std::size_t{2} << 20;
+    constexpr int stretch = 30 << 20;
+    ::mallopt(M_ARENA_MAX, 1);
+    ::mallopt(M_MMAP_THRESHOLD, stretch + 1024);
+    ::mallopt(M_TRIM_THRESHOLD, 4 * stretch);
+    void* const block = std::malloc(stretch);
+    void* start = block;
+    std::size_t size = stretch;
+    if (block != nullptr && std::align(large_page, large_page, start, size) != nullptr)
+        ::madvise(start, size - size % large_page, MADV_HUGEPAGE);
+    std::free(block);
+#endif
 }
 
 std::string executable_path() {
@@ -130,6 +153,13 @@ std::optional<std::size_t> File::read_unless_interrupted(std::span<std::uint8_t>
     if (count < 0 && errno != EINTR)
         fail(path_, "read");
     return count < 0 ? std::nullopt : std::optional(static_cast<std::size_t>(count));
+}
+
+void File::reserve([[maybe_unused]] std::uint64_t size) {
+#ifdef __linux__
+    // Only a hint: if it fails for a reason that matters, so will the write.
+    static_cast<void>(::fallocate(descriptor_, 0, 0, static_cast<off_t>(size)));
+#endif
 }
 
 void File::write(ByteView bytes) {

@@ -160,6 +160,9 @@ std::vector<std::string> start_process(int count, char** arguments) {
     return {arguments + (count > 0 ? 1 : 0), arguments + count};
 }
 
+// Windows grants large pages only to privileged programs.
+void prefer_large_pages() {}
+
 std::string executable_path() {
     std::wstring path(UNICODE_STRING_MAX_CHARS, L'\0');
     path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
@@ -242,6 +245,9 @@ std::optional<std::size_t> File::read_unless_interrupted(std::span<std::uint8_t>
         fail(path_, "read", error);
     return count;
 }
+
+// NTFS renames a file without writing it out, so there is nothing to gain.
+void File::reserve(std::uint64_t /*size*/) {}
 
 void File::write(ByteView bytes) {
     HANDLE handle = LongToHandle(descriptor_);

@@ -10,11 +10,12 @@
 namespace sicxe {
 namespace {
 
-/// Insertions, deletions, changes and swaps of neighbours, ignoring case.
-std::size_t edit_distance(std::string_view left, std::string_view right) {
-    std::vector<std::size_t> older(right.size() + 1);
-    std::vector<std::size_t> last(older);
-    std::vector<std::size_t> row(older);
+/// Insertions, deletions, changes and swaps of neighbours, ignoring case. Past `limit` it is not exact.
+std::size_t edit_distance(std::string_view left, std::string_view right, std::size_t limit) {
+    std::vector<std::size_t> cells(3 * (right.size() + 1));
+    std::span<std::size_t> older = std::span(cells).first(right.size() + 1);
+    std::span<std::size_t> last = std::span(cells).subspan(older.size(), older.size());
+    std::span<std::size_t> row = std::span(cells).last(older.size());
     std::iota(last.begin(), last.end(), std::size_t{0});
     const auto same = [&](std::size_t i, std::size_t j) {
         return to_upper(left[i - 1]) == to_upper(right[j - 1]);
@@ -26,8 +27,10 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
             if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j))
                 row[j] = std::min(row[j], older[j - 2] + 1);
         }
-        older.swap(last);
-        last.swap(row);
+        if (*std::min_element(row.begin(), row.end()) > limit)
+            return limit + 1;
+        std::swap(older, last);
+        std::swap(last, row);
     }
     return last.back();
 }
@@ -97,7 +100,8 @@ void NearSpelling::offer(std::string_view candidate) {
     if (candidate.empty() || candidate == wanted_ || candidate.size() > wanted_.size() + tolerance ||
         candidate.size() + tolerance < wanted_.size())
         return;
-    const std::size_t distance = edit_distance(wanted_, candidate);
+    const std::size_t distance =
+        edit_distance(wanted_, candidate, best_.empty() ? tolerance : best_distance_);
     if (distance > tolerance)
         return;
     // Ties go by the alphabet, so that the hint does not depend on the order of a hash table.

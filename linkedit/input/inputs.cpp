@@ -2,7 +2,7 @@
 
 #include "common/module/library.hpp"
 #include "common/support/paths.hpp"
-#include "common/support/text.hpp"
+#include "linkedit/input/deck.hpp"
 
 #include <algorithm>
 
@@ -13,54 +13,28 @@ constexpr std::size_t deepest_include = 32;
 /// Scripts that each include the next one twice would otherwise run for years within the limit on depth.
 constexpr std::size_t most_includes = 500'000;
 
-/// Nothing for a line that is all comment.
-std::optional<Directive> directive_on(std::string_view line, const Location& location) {
-    std::string_view text = trimmed(line);
-    while (text.starts_with('{') && text.find('}') != std::string_view::npos)
-        text = trimmed(text.substr(text.find('}') + 1));
-    if (text.empty() || text.starts_with(". "))
-        return std::nullopt;
-    return parse_directive(line, text, location);
-}
-
-class Deck : public RecordReader::Listener {
-public:
-    Deck(const std::string& name, Diagnostics& diagnostics) : name_(name), diagnostics_(diagnostics) {}
-
-    void on_section(ObjectProgram program) override { items.emplace_back(SectionInput{std::move(program)}); }
-
-    void on_line(std::string_view line, std::uint32_t number) override {
-        try {
-            if (auto directive = directive_on(line, {name_, number}))
-                items.emplace_back(std::move(*directive));
-        } catch (const Failure& failure) {
-            diagnostics_.report(failure);
-        }
-    }
-
-    std::vector<Input> items;
-
-private:
-    const std::string& name_;
-    Diagnostics& diagnostics_;
-};
-
 class InputReader {
 public:
     InputReader(const EditorOptions& options, OutputGuard& guard, Diagnostics& diagnostics)
         : options_(options), assembler_options_(assembler_options_for(options)), guard_(guard),
-          diagnostics_(diagnostics), records_(diagnostics) {}
+          diagnostics_(diagnostics), decks_(diagnostics) {}
 
     Inputs read() {
         inputs_.items.reserve(options_.inputs.size());
         std::uint32_t directives = 0;
-        for (const InputArgument& argument : options_.inputs) {
+        std::vector<std::optional<ReadDeck>> read_ahead = read_decks_ahead(options_.inputs);
+        for (std::size_t index = 0; index < options_.inputs.size(); ++index) {
+            const InputArgument& argument = options_.inputs[index];
             try {
-                if (!argument.is_directive)
+                if (std::optional<ReadDeck>& deck = read_ahead[index]) {
+                    guard_.add_input(deck->file);
+                    add_items(deck->file, std::move(deck->items), false);
+                } else if (!argument.is_directive) {
                     add_file(argument.text, false);
-                else if (auto directive =
-                             directive_on(argument.text, {std::string(command_line_name), ++directives}))
+                } else if (auto directive =
+                               directive_on(argument.text, {std::string(command_line_name), ++directives})) {
                     add_directive(std::move(*directive), false);
+                }
             } catch (const Failure& failure) {
                 diagnostics_.report(failure);
             }
@@ -79,20 +53,22 @@ private:
             inputs_.items.emplace_back(LibraryInput{std::move(file)});
         } else {
             check_nesting(file);
-            const bool is_program = is_source_name(path) || has_ending(path, ".obj");
-            std::vector<Input> items = is_source_name(path) ? read_source(file) : read_deck(file);
-            const bool has_sections = std::any_of(items.begin(), items.end(), [](const Input& item) {
-                return std::holds_alternative<SectionInput>(item);
-            });
-            open_files_.push_back({file.identity, file.name});
-            for (Input& item : items) {
-                if (auto* directive = std::get_if<Directive>(&item))
-                    add_directive(std::move(*directive), embedded || is_program || has_sections);
-                else
-                    inputs_.items.push_back(std::move(item));
-            }
-            open_files_.pop_back();
+            add_items(file, is_source_name(path) ? read_source(file) : decks_.read(file), embedded);
         }
+    }
+
+    void add_items(const InputFile& file, std::vector<Input> items, bool embedded) {
+        const auto is_section = [](const Input& item) { return std::holds_alternative<SectionInput>(item); };
+        embedded |= is_source_name(file.name) || has_ending(file.name, ".obj") ||
+                    std::any_of(items.begin(), items.end(), is_section);
+        open_files_.push_back({file.identity, file.name});
+        for (Input& item : items) {
+            if (auto* directive = std::get_if<Directive>(&item))
+                add_directive(std::move(*directive), embedded);
+            else
+                inputs_.items.push_back(std::move(item));
+        }
+        open_files_.pop_back();
     }
 
     void check_nesting(const InputFile& file) const {
@@ -106,21 +82,6 @@ private:
             throw Failure({}, formatted("INCLUDE is nested deeper than the limit of {}", deepest_include));
     }
 
-    std::vector<Input> read_deck(const InputFile& file) {
-        if (as_text(file.bytes).starts_with("\x89SICL"))
-            throw Failure({file.name}, "the file is a damaged load module or library",
-                          "copy it again as a binary file");
-        const std::size_t errors_before = diagnostics_.error_count();
-        Deck deck(file.name, diagnostics_);
-        records_.read(file, deck);
-        const bool is_blank_file = as_text(file.bytes).find_first_not_of(" \t\r\n") == std::string_view::npos;
-        if (deck.items.empty() && diagnostics_.error_count() == errors_before &&
-            (is_blank_file || has_ending(file.name, ".obj")))
-            diagnostics_.error({file.name, 1}, "the file has no control section")
-                .note("an object program starts with an H record; did the assembler fail?");
-        return std::move(deck.items);
-    }
-
     std::vector<Input> read_source(const InputFile& file) {
         Assembly assembly = assemble(file, assembler_options_, diagnostics_);
         inputs_.listing += assembly.listing;
@@ -130,7 +91,8 @@ private:
         std::vector<Input> items;
         for (auto& item : assembly.items) {
             if (auto* section = std::get_if<ControlSection>(&item))
-                items.emplace_back(SectionInput{{std::move(*section)}, floats});
+                items.emplace_back(
+                    SectionInput{{std::make_shared<ControlSection>(std::move(*section))}, floats});
             else
                 items.emplace_back(std::get<Directive>(std::move(item)));
         }
@@ -182,7 +144,7 @@ private:
     AssemblerOptions assembler_options_;
     OutputGuard& guard_;
     Diagnostics& diagnostics_;
-    RecordReader records_;
+    DeckReader decks_;
     Inputs inputs_;
     std::vector<OpenFile> open_files_;
     std::size_t includes_ = 0;

@@ -53,7 +53,8 @@ OpenLibrary& Libraries::at(const std::string& path, const InputFile* contents) {
     OpenLibrary*& known = by_path_[path];
     if (known != nullptr)
         return *known;
-    const std::string canonical = canonical_path(path);
+    // One file under two names matters only if this run changes it.
+    const std::string canonical = locked_.empty() ? path : canonical_path(path);
     auto open = open_.find(canonical);
     if (open == open_.end()) {
         const bool is_locked = locked_.contains(canonical);

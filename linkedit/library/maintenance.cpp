@@ -99,7 +99,9 @@ void store_sections(const Program& program, OpenLibrary& library, const LinkCont
                 alone.floats = program.floats;
                 alone.origin = program.origin;
                 alone.shared_modules = program.shared_modules;
-                if (program.entry && defines(section, program.entry->name))
+                // A main program's own ENTRY CRT0 goes with it, though CRT0 is elsewhere.
+                if (program.entry && (defines(section, program.entry->name) ||
+                                      program.entry->location.file == section.origin.file))
                     alone.entry = program.entry;
                 entry_is_used |= alone.entry.has_value();
                 put(library, section.name,

@@ -91,6 +91,8 @@ EntryPoint choose_entry_point(const Program& program, const Selection& selection
     if (program.entry) {
         if (const Symbol* symbol = symbols.find(program.entry->name))
             return {section_of(symbol->section), symbol->offset, EntryPoint::Source::directive};
+        if (context.options.partial && !selection.sections.empty())
+            return {section_of(0), 0, EntryPoint::Source::open, program.entry->name};
         add_hints(diagnostics.error(program.entry->location,
                                     formatted("the entry point {} is not defined", program.entry->name)),
                   program.entry->name, selection, symbols);

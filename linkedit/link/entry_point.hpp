@@ -5,12 +5,20 @@
 namespace sicxe::linkedit {
 
 struct EntryPoint {
-    enum class Source : std::uint8_t { directive, transfer_address, first_byte };
+    enum class Source : std::uint8_t {
+        directive,
+        transfer_address,
+        first_byte,
+        /// A partial link leaves ENTRY's name to a later one. The first byte stands in.
+        open
+    };
 
     /// Not a SectionId, because dropping sections renumbers them.
     const ControlSection* section = nullptr;
     Offset offset = 0;
     Source source = Source::first_byte;
+    /// ENTRY's, while it is open.
+    std::string open_name{};
 };
 
 /// ENTRY's name, else a transfer address of the input, else the first byte. There is at least one section.

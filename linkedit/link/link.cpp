@@ -28,7 +28,7 @@ Link link_program(const Program& program, const LinkContext& context) {
 
     SymbolTable symbols(selection, diagnostics);
     const EntryPoint entry = choose_entry_point(program, selection, symbols, context);
-    if (context.options.drops_unreachable) {
+    if (context.options.drops_unreachable && entry.source != EntryPoint::Source::open) {
         diagnostics.stop_on_errors();
         selection = without_unreachable(std::move(selection), symbols, entry, program.is_shared);
         symbols = SymbolTable(selection, diagnostics);

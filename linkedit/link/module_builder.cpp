@@ -29,6 +29,8 @@ public:
             add_text(id);
             add_unbound_references(id);
         }
+        if (link_.entry.source == EntryPoint::Source::open && !open_names_.contains(link_.entry.open_name))
+            run_.open_references.push_back(link_.entry.open_name);
         add_stubs();
         if (program_.is_shared)
             add_exports();

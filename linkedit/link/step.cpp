@@ -31,9 +31,8 @@ Step::Step(const LinkContext& context) : context_(context) {
 
 void Step::add(SectionInput input) {
     if (input.program.overrun)
-        overruns_.push_back(std::move(*input.program.overrun));
-    add_section(
-        {std::make_shared<ControlSection>(std::move(input.program.section)), 0, std::move(input.floats)});
+        overruns_.push_back(*input.program.overrun);
+    add_section({std::move(input.program.section), 0, std::move(input.floats)});
 }
 
 void Step::add_section(InputSection input) {

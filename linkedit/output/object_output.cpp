@@ -17,7 +17,9 @@ public:
     ControlSection merge() {
         merged_.start = link_.layout.origin;
         merged_.length = link_.layout.length;
-        if (!is_partial_ || link_.entry.source != EntryPoint::Source::first_byte)
+        const EntryPoint::Source source = link_.entry.source;
+        if (!is_partial_ || source == EntryPoint::Source::directive ||
+            source == EntryPoint::Source::transfer_address)
             merged_.transfer = link_.module.header.entry;
         add_names();
         for (SectionId id = 0; id < link_.selection.sections.size(); ++id)
@@ -117,6 +119,8 @@ std::string directives_for(const ControlSection& merged, const Link& link) {
     std::string deck;
     if (link.selection.floats)
         append(deck, "FLOATS {}\n", name_of(link.selection.floats->format));
+    if (link.entry.source == EntryPoint::Source::open)
+        append(deck, "ENTRY {}\n", link.entry.open_name);
     std::set<std::string_view> weak_names;
     for (const Definition& definition : merged.definitions)
         if (definition.weak)

@@ -32,8 +32,11 @@ void Outputs::write(Libraries& libraries, const std::string& depfile) {
 
     std::vector<StagedFile> staged;
     libraries.stage(staged);
+    // A module edited in place, like a library, may be the only copy of what it holds.
     for (const File& file : files_)
-        staged.emplace_back(file.path, file.contents);
+        staged.emplace_back(file.path, file.contents,
+                            file.in_place == OutputGuard::InPlace::yes ? StagedFile::Sync::yes
+                                                                       : StagedFile::Sync::no);
     for (StagedFile& file : staged)
         file.commit();
 }

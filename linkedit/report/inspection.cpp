@@ -136,7 +136,7 @@ private:
     }
 
     void describe(const SectionInput& input) {
-        const ControlSection& section = input.program.section;
+        const ControlSection& section = *input.program.section;
         if (input.program.overrun)
             report_overrun(*input.program.overrun, true, context_.diagnostics);
         text_ += section_summary(section, section.start,

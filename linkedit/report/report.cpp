@@ -67,6 +67,8 @@ private:
     }
 
     std::string entry_reason() const {
+        if (link_.entry.source == EntryPoint::Source::open)
+            return "left open for a later link; the first byte stands in";
         std::string reason = program_.entry ? "named by ENTRY at " + to_string(program_.entry->location)
                              : link_.entry.source == EntryPoint::Source::transfer_address
                                  ? transfer_reason()

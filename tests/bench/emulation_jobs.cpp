@@ -54,7 +54,9 @@ std::uint32_t match() {
 
 std::uint32_t moves_onto_last_peg(std::uint32_t discs, std::uint32_t from, std::uint32_t onto) {
     const std::uint32_t spare = 3 - from - onto;
-    return discs == 0 ? 0 : moves_onto_last_peg(discs - 1, from, spare) + (onto == 2 ? 1 : 0) + moves_onto_last_peg(opaque(discs - 1), spare, onto);
+    return discs == 0 ? 0
+                      : moves_onto_last_peg(discs - 1, from, spare) + (onto == 2 ? 1 : 0) +
+                            moves_onto_last_peg(opaque(discs - 1), spare, onto);
 }
 
 std::uint32_t hanoi() {
@@ -107,17 +109,21 @@ public:
     explicit EmulationTable(const Harness& harness) : harness_(harness) {}
 
     /// `native_seconds` is 0 if there is no twin.
-    void add(const std::string& job, const std::string& object, const std::string& wanted, double native_seconds) {
-        const std::vector<Contender> contenders{
-            {"relload", {object}, prints(wanted)}, {"xnevs", {object}, prints(wanted)}, {"sicvm", {object}, prints(wanted)}};
+    void add(const std::string& job, const std::string& object, const std::string& wanted,
+             double native_seconds) {
+        const std::vector<Contender> contenders{{"relload", {object}, prints(wanted)},
+                                                {"xnevs", {object}, prints(wanted)},
+                                                {"sicvm", {object}, prints(wanted)}};
         const std::vector<Timing> timings = harness_.race(contenders);
-        std::string line = formatted("{:42} {:8.2f} ms {:6.1f} MiB", job, 1000 * timings[0].seconds, harness_.peak_mebibytes(contenders[0]));
+        std::string line = formatted("{:42} {:8.2f} ms {:6.1f} MiB", job, 1000 * timings[0].seconds,
+                                     harness_.peak_mebibytes(contenders[0]));
         for (std::size_t index = 1; index < contenders.size(); ++index) {
             const std::string& peer = contenders[index].tool;
             if (!timings[index].was_right)
                 append(line, "   {} is wrong", peer);
             else if (timings[index].seconds != 0)
-                append(line, "   {:.1f}x {}", ratios_[peer].emplace_back(timings[index].seconds / timings[0].seconds), peer);
+                append(line, "   {:.1f}x {}",
+                       ratios_[peer].emplace_back(timings[index].seconds / timings[0].seconds), peer);
         }
         if (native_seconds != 0)
             append(line, "   {:.1f} of C++", timings[0].seconds / native_seconds);
@@ -153,7 +159,8 @@ void run_emulation_jobs(const Harness& harness, const Words& more_programs) {
         const auto start = std::chrono::steady_clock::now();
         const std::uint32_t answer = twin.answer();
         const std::chrono::duration<double> native = std::chrono::steady_clock::now() - start;
-        harness.prepare("linkedit", {harness.write("program.asm", source_of(twin.name) + source_of("report")), "-o", "program.obj"});
+        harness.prepare("linkedit", {harness.write("program.asm", source_of(twin.name) + source_of("report")),
+                                     "-o", "program.obj"});
         table.add(job, "program.obj", std::to_string(answer), native.count());
     }
     // With no twin, the emulators can only be held to agree with one another.

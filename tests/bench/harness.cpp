@@ -46,7 +46,8 @@ std::string Harness::program_of(const std::string& tool) const {
 }
 
 int Harness::run(const std::string& program, const Words& arguments, const std::string& input) const {
-    return test::run_process(program, arguments, folder_, {input.empty() ? "/dev/null" : path(input), path("output"), path("errors")});
+    return test::run_process(program, arguments, folder_,
+                             {input.empty() ? "/dev/null" : path(input), path("output"), path("errors")});
 }
 
 std::string Harness::prepare(const std::string& tool, const Words& arguments) const {
@@ -57,7 +58,9 @@ std::string Harness::prepare(const std::string& tool, const Words& arguments) co
 
 std::vector<Timing> Harness::race(const std::vector<Contender>& contenders) const {
     using Clock = std::chrono::steady_clock;
-    const auto seconds_since = [](Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); };
+    const auto seconds_since = [](Clock::time_point start) {
+        return std::chrono::duration<double>(Clock::now() - start).count();
+    };
     std::vector<Timing> timings(contenders.size());
     const Clock::time_point start = Clock::now();
     for (int round = 0; round < 3 || seconds_since(start) < seconds_per_job_; ++round) {
@@ -73,9 +76,11 @@ std::vector<Timing> Harness::race(const std::vector<Contender>& contenders) cons
             const int status = run(program, contender.arguments, contender.input);
             const double seconds = seconds_since(before);
             timings[index].seconds = round == 0 ? seconds : std::min(seconds, timings[index].seconds);
-            timings[index].was_right &= status == contender.status && (round != 0 || contender.is_right(read("output")));
+            timings[index].was_right &=
+                status == contender.status && (round != 0 || contender.is_right(read("output")));
             if (!timings[0].was_right)
-                throw Failure({}, formatted("{} gave a wrong result, with status {}: {}", contender.tool, status, read("errors").substr(0, 300)));
+                throw Failure({}, formatted("{} gave a wrong result, with status {}: {}", contender.tool,
+                                            status, read("errors").substr(0, 300)));
         }
     }
     return timings;
@@ -89,7 +94,8 @@ double Harness::peak_mebibytes(const Contender& contender) const {
 }
 
 void print_peak_of(const Words& words) {
-    test::run_process(words[0], {words.begin() + 1, words.end()}, ".", {"/dev/stdin", "/dev/null", "/dev/null"});
+    const std::string own_input = formatted("/proc/{}/fd/0", system::process_number());
+    test::run_process(words[0], {words.begin() + 1, words.end()}, ".", {own_input, "/dev/null", "/dev/null"});
     rusage usage{};
     getrusage(RUSAGE_CHILDREN, &usage);
     print(formatted("{}\n", usage.ru_maxrss));
@@ -118,7 +124,8 @@ std::string make_library(const Harness& harness, std::size_t count) {
 std::string library_user(std::size_t count) {
     std::string deck = formatted("HMAIN  000000{:06X}\n", 4 * count + 3);
     for (std::size_t number = 0; number < count; ++number)
-        append(deck, "R{0}\nT{1:06X}044B100000\nM{2:06X}05+{0}\n", numbered_name('M', number), 4 * number, 4 * number + 1);
+        append(deck, "R{0}\nT{1:06X}044B100000\nM{2:06X}05+{0}\n", numbered_name('M', number), 4 * number,
+               4 * number + 1);
     return deck + formatted("T{:06X}033F2FFD\nE000000\n", 4 * count);
 }
 

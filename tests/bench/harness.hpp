@@ -44,7 +44,8 @@ public:
     /// Runs one of our tools for its result alone, and returns what it printed. Throws Failure.
     std::string prepare(const std::string& tool, const Words& arguments) const;
 
-    /// Runs each in turn, for at least three rounds. The first is ours, and a wrong result of its throws Failure.
+    /// Runs each in turn, for at least three rounds. The first is ours, and a wrong result of its throws
+    /// Failure.
     std::vector<Timing> race(const std::vector<Contender>& contenders) const;
 
     double peak_mebibytes(const Contender& contender) const;

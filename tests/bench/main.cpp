@@ -19,14 +19,15 @@ constexpr OptionDescription choice_options[]{
 };
 
 void run(const bench::Words& words) {
-    const CommandDescription command{"sicxe_bench",
-                                     "time linkedit and relload",
-                                     "[OPTION]... [PROGRAM.obj]...",
-                                     "Makes its inputs, checks every result, runs the contenders in turn and prints ratios. Each "
-                                     "PROGRAM joins the emulation jobs. A peer that is not given is left out.",
-                                     {{"Peers", peer_options}, {"Jobs", choice_options}},
-                                     "  sicxe_bench --only link --sicld ~/sicxe/build/src/sicld\n",
-                                     "0, or 1 after a wrong result."};
+    const CommandDescription command{
+        "sicxe_bench",
+        "time linkedit and relload",
+        "[OPTION]... [PROGRAM.obj]...",
+        "Makes its inputs, checks every result, runs the contenders in turn and prints ratios. Each "
+        "PROGRAM joins the emulation jobs. A peer that is not given is left out.",
+        {{"Peers", peer_options}, {"Jobs", choice_options}},
+        "  sicxe_bench --only link --sicld ~/sicxe/build/src/sicld\n",
+        "0, or 1 after a wrong result."};
     OutputGuard guard;
     const CommandLine line = parse_command_line(command, words, guard);
     if (answer_standard_options(command, line))

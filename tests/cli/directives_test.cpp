@@ -18,7 +18,8 @@ void maintain(const Scratch& scratch, const std::string& script) {
     outcome.expect(0, outcome.errors.empty() ? Words{} : Words{"note: created the library"});
 }
 
-std::string write_object(const Scratch& scratch, const std::string& name, const std::vector<Section>& sections) {
+std::string write_object(const Scratch& scratch, const std::string& name,
+                         const std::vector<Section>& sections) {
     return scratch.write(name + ".obj", deck(sections));
 }
 
@@ -28,10 +29,13 @@ TEST_CASE("a directive reads the same however it is typed", "[directives]") {
     const Scratch scratch;
     make_library(scratch, "UtLib.LIB", {printer("READ", 'R')});
     write_object(scratch, "copy", {caller({"RDREC"}), printer("RDREC", 'r')});
-    scratch.write("swap.lnk", GENERATE("INCLUDE READ(UTLIB)\nDELETE RDREC\nCHANGE RDREC,READ",
-                                       "\xEF\xBB\xBF# swap\r\n include READ ( utlib ) . why\r\n{ so } Delete\tRDREC{gone}\r\nchange RDREC ( READ )\r\n",
-                                       "* swap\nCHANGE RDREC , READ .\n{ nothing }\nDELETE RDREC\nINCLUDE READ(\"./UtLib.LIB\")\n",
-                                       "LIBRARY \xE2\x80\x9CUtLib.LIB\xE2\x80\x9D\nDELETE RDREC\nCHANGE RDREC, READ\n"));
+    scratch.write(
+        "swap.lnk",
+        GENERATE("INCLUDE READ(UTLIB)\nDELETE RDREC\nCHANGE RDREC,READ",
+                 "\xEF\xBB\xBF# swap\r\n include READ ( utlib ) . why\r\n{ so } "
+                 "Delete\tRDREC{gone}\r\nchange RDREC ( READ )\r\n",
+                 "* swap\nCHANGE RDREC , READ .\n{ nothing }\nDELETE RDREC\nINCLUDE READ(\"./UtLib.LIB\")\n",
+                 "LIBRARY \xE2\x80\x9CUtLib.LIB\xE2\x80\x9D\nDELETE RDREC\nCHANGE RDREC, READ\n"));
     CHECK(scratch.prints({"copy.obj", "swap.lnk"}) == "R");
     CHECK(scratch.prints({"swap.lnk", "copy.obj"}) == "R");
 }
@@ -71,12 +75,16 @@ TEST_CASE("files are looked for beside the script, then here, then through -L", 
     const Scratch scratch;
     scratch.write("sub/s.lnk", "INCLUDE a.obj, b.obj, c.obj\n");
     write_object(scratch, "main", {caller({"A", "B", "C"})});
-    for (const auto& [path, letter] : {std::pair{"sub/a", 's'}, {"a", 'x'}, {"b", 'h'}, {"far/b", 'x'}, {"far/c", 'l'}})
-        write_object(scratch, path, {printer(std::string(1, static_cast<char>(std::string(path).back() - 'a' + 'A')), letter)});
+    for (const auto& [path, letter] :
+         {std::pair{"sub/a", 's'}, {"a", 'x'}, {"b", 'h'}, {"far/b", 'x'}, {"far/c", 'l'}})
+        write_object(
+            scratch, path,
+            {printer(std::string(1, static_cast<char>(std::string(path).back() - 'a' + 'A')), letter)});
     CHECK(scratch.prints({"main.obj", "sub/s.lnk", "-L", "far"}) == "shl");
 }
 
-TEST_CASE("DELETE acts on what was read, or else on the next, and a successor takes the place", "[directives]") {
+TEST_CASE("DELETE acts on what was read, or else on the next, and a successor takes the place",
+          "[directives]") {
     const Scratch scratch;
     write_object(scratch, "old", {printer("ONE", 'o').defining("ALIAS"), printer("TWO", '2')});
     write_object(scratch, "new", {printer("ONE", 'n').defining("ALIAS")});
@@ -95,7 +103,8 @@ TEST_CASE("deleting the entry point needs a replacement or ENTRY", "[directives]
     write_object(scratch, "old", {caller({"ONE"}), printer("ONE", '1').entered_at(), printer("TWO", '2')});
     scratch.refuses({"old.obj", "-d", "DELETE MAIN"}, {"without its entry point"});
     CHECK(scratch.prints({"old.obj", "-d", "DELETE MAIN", "-e", "TWO"}) == "2");
-    CHECK(scratch.prints({"old.obj", "-d", "DELETE MAIN", write_object(scratch, "new", {caller({"ONE", "TWO"}, "OTHER")})}) == "12");
+    CHECK(scratch.prints({"old.obj", "-d", "DELETE MAIN",
+                          write_object(scratch, "new", {caller({"ONE", "TWO"}, "OTHER")})}) == "12");
     CHECK(scratch.prints({"old.obj", "-d", "DELETE ONE", "-d", "CHANGE ONE, TWO"}) == "2");
 }
 
@@ -106,31 +115,48 @@ TEST_CASE("CHANGE renames all at once, and not in what the search brings", "[dir
     scratch.refuses({"main.obj", "-d", "CHANGE ONE,A", "-d", "CHANGE ONE,B"}, {"both A and B"});
 
     make_library(scratch, "util.lib", {printer("WRAP", 'w', "ONE"), printer("ONE", '1')});
-    CHECK(scratch.prints({write_object(scratch, "user", {caller({"ONE"})}), "-d", "CHANGE ONE, WRAP", "util.lib"}) == "w1");
+    CHECK(scratch.prints({write_object(scratch, "user", {caller({"ONE"})}), "-d", "CHANGE ONE, WRAP",
+                          "util.lib"}) == "w1");
 }
 
 TEST_CASE("option -e overrides a script's ENTRY, but two scripts must agree", "[directives]") {
     const Scratch scratch;
     write_object(scratch, "a", {printer("A", 'a'), printer("B", 'b')});
     CHECK(scratch.prints({"a.obj", scratch.write("a.lnk", "ENTRY A"), "-e", "B"}) == "b");
-    scratch.refuses({"a.obj", "a.lnk", scratch.write("b.lnk", "ENTRY B")}, {"b.lnk:1: error", "a.lnk:1: note"});
+    scratch.refuses({"a.obj", "a.lnk", scratch.write("b.lnk", "ENTRY B")},
+                    {"b.lnk:1: error", "a.lnk:1: note"});
+}
+
+TEST_CASE("a partial link leaves an undefined ENTRY to a later one", "[directives]") {
+    const Scratch scratch;
+    scratch.write("main.obj", "ENTRY CRT0\n" + printer("MAIN", 'm').records());
+    const std::string part = GENERATE("part.lm", "part.obj", "part.lib");
+    scratch.linkedit({"-r", "main.obj", "-o", part}).expect(0);
+    scratch.linkedit({"-d", "INCLUDE " + (part.ends_with("lib") ? "MAIN(part)" : part), "-o", "out.lm"})
+        .expect(0);
+    CHECK(scratch.relload({"out.lm"}).expect('m').output == "m");
+    if (part.ends_with("lm"))
+        scratch.relload({part}).expect(125, {"CRT0"});
 }
 
 TEST_CASE("the search is transitive, in the order of the libraries, and the input wins", "[directives]") {
     const Scratch scratch;
-    make_library(scratch, "one.lib", {printer("CC", 'c'), printer("AA", 'a', "BB"), printer("UNUSED", 'u', "ABSENT")});
+    make_library(scratch, "one.lib",
+                 {printer("CC", 'c'), printer("AA", 'a', "BB"), printer("UNUSED", 'u', "ABSENT")});
     make_library(scratch, "two.lib", {printer("PACK", 'b', "CC").defining("BB"), printer("AA", 'x')});
     write_object(scratch, "main", {caller({"AA"})});
     CHECK(scratch.prints({"main.obj", "-d", "LIBRARY ONE, TWO"}) == "abc");
     CHECK(scratch.prints({"-l", "two", "one.lib", "main.obj"}) == "x");
-    CHECK(scratch.prints({"main.obj", write_object(scratch, "mine", {printer("CC", 'm')}), "one.lib", "two.lib"}) == "abm");
+    CHECK(scratch.prints({"main.obj", write_object(scratch, "mine", {printer("CC", 'm')}), "one.lib",
+                          "two.lib"}) == "abm");
     CHECK(scratch.prints({"-l", "two", "-e", "AA"}) == "x");
 }
 
 TEST_CASE("of two members that define a name, the one of that name is taken", "[directives]") {
     const Scratch scratch;
     write_object(scratch, "main", {caller({"BOTH"})});
-    make_library(scratch, "util.lib", {printer("AA", 'a').defining("BOTH"), printer("BB", 'b').defining("BOTH")});
+    make_library(scratch, "util.lib",
+                 {printer("AA", 'a').defining("BOTH"), printer("BB", 'b').defining("BOTH")});
     scratch.refuses({"main.obj", "util.lib"}, {"main.obj:2:", "AA and BB", "INCLUDE AA(util.lib)"});
     make_library(scratch, "util.lib", {printer("BOTH", 'n')});
     CHECK(scratch.prints({"main.obj", "util.lib"}) == "n");
@@ -145,27 +171,38 @@ TEST_CASE("packages that share a section link together", "[directives]") {
     write_object(scratch, "other", {printer("ROOT", 'x')});
     write_object(scratch, "main", {caller({"SINE", "COSINE"})});
     const auto packages = [&](const std::string& sine_root, const std::string& cosine_root) {
-        maintain(scratch, formatted("INCLUDE sine.obj\n{}\nREPLACE P1(MATH)\nINCLUDE cosine.obj\n{}\nREPLACE P2(MATH)", sine_root, cosine_root));
+        maintain(scratch,
+                 formatted("INCLUDE sine.obj\n{}\nREPLACE P1(MATH)\nINCLUDE cosine.obj\n{}\nREPLACE P2(MATH)",
+                           sine_root, cosine_root));
         return Words{"main.obj", "math.lib"};
     };
     CHECK(scratch.prints(packages("INCLUDE own.obj", "INCLUDE own.obj")) == "soco");
     CHECK(scratch.prints(packages("LIBRARY BASE", "INCLUDE own.obj")) == "soco");
     CHECK(scratch.prints(packages("INCLUDE own.obj", "LIBRARY BASE")) == "soco");
-    scratch.refuses(packages("INCLUDE own.obj", "INCLUDE other.obj"), {"ROOT is defined twice", "P1(math.lib)", "P2(math.lib)"});
-    CHECK(scratch.prints({"main.obj", "math.lib", write_object(scratch, "mine", {printer("ROOT", 'm')})}) == "smcm");
+    scratch.refuses(packages("INCLUDE own.obj", "INCLUDE other.obj"),
+                    {"ROOT is defined twice", "P1(math.lib)", "P2(math.lib)"});
+    CHECK(scratch.prints({"main.obj", "math.lib", write_object(scratch, "mine", {printer("ROOT", 'm')})}) ==
+          "smcm");
 
     packages("LIBRARY BASE", "LIBRARY BASE");
-    scratch.refuses({write_object(scratch, "direct", {caller({"ROOT"})}), "math.lib"}, {"undefined symbol ROOT"});
+    scratch.refuses({write_object(scratch, "direct", {caller({"ROOT"})}), "math.lib"},
+                    {"undefined symbol ROOT"});
 }
 
 TEST_CASE("a NOCALL name is 0, and using it as an address is a fault", "[directives]") {
     const Scratch scratch;
     make_library(scratch, "stats.lib", {printer("MEAN", 'm'), printer("PLOT", 'p')});
-    scratch.linkedit({write_object(scratch, "main", {caller({"MEAN", "PLOT"})}), "stats.lib", "-d", "NOCALL PLOT"}).expect(0);
+    scratch
+        .linkedit(
+            {write_object(scratch, "main", {caller({"MEAN", "PLOT"})}), "stats.lib", "-d", "NOCALL PLOT"})
+        .expect(0);
     CHECK(scratch.relload({"main.lm", "8000"}).expect(126, {"PLOT"}).output == "m");
 
-    write_object(scratch, "probe", {Section("P", "01100041 DD0001 4F0000 000000").modified(1, 5, "+PLOT").modified(10, 6, "+PLOT")});
-    scratch.linkedit({"probe.obj", "-d", "NOCALL PLOT, PLOTT"}).expect(0, {"counts as 0 in the data at P+A", "NOCALL matches nothing"});
+    write_object(
+        scratch, "probe",
+        {Section("P", "01100041 DD0001 4F0000 000000").modified(1, 5, "+PLOT").modified(10, 6, "+PLOT")});
+    scratch.linkedit({"probe.obj", "-d", "NOCALL PLOT, PLOTT"})
+        .expect(0, {"counts as 0 in the data at P+A", "NOCALL matches nothing"});
     CHECK(scratch.relload({"probe.lm", "8000"}).expect(0).output == "A");
     CHECK(scratch.prints({"-d", "WEAK PLOT", "probe.obj"}) == "A");
 }
@@ -176,7 +213,8 @@ TEST_CASE("a module's NOCALL covers its own references and yields to a named lib
     scratch.linkedit({"main.lm", "-o", "again.lm"}).expect(0);
     scratch.relload({"again.lm"}).expect(126, {"PUTNL"});
     CHECK(scratch.prints({"main.lm", "-l", "STD"}) == "\n");
-    scratch.refuses({"main.lm", write_object(scratch, "more", {printer("MORE", 'm', "PUTNL")}), "--no-std"}, {"more.obj:4:"});
+    scratch.refuses({"main.lm", write_object(scratch, "more", {printer("MORE", 'm', "PUTNL")}), "--no-std"},
+                    {"more.obj:4:"});
 }
 
 TEST_CASE("a strong definition beats weak ones, even through a partial link", "[directives]") {
@@ -201,7 +239,8 @@ TEST_CASE("a module gives back all that was said of its sections", "[directives]
     scratch.linkedit({"--shared", write_object(scratch, "far", {printer("FAR", 'f')})}).expect(0);
     write_object(scratch, "main", {printer("FIRST", 'x'), caller({"LEFT", "RIGHT", "FAR", "PUTNL"}, "GO")});
     write_object(scratch, "leaves", {printer("LEFT", 'l'), printer("RIGHT", 'r')});
-    scratch.write("s.lnk", "ENTRY GO\nFLOATS IEEE\nDYNAMIC far\nSEGMENT ROOT(GO)\nSEGMENT L(LEFT)\nPARENT ROOT\nSEGMENT R(RIGHT)\n");
+    scratch.write("s.lnk", "ENTRY GO\nFLOATS IEEE\nDYNAMIC far\nSEGMENT ROOT(GO)\nSEGMENT L(LEFT)\nPARENT "
+                           "ROOT\nSEGMENT R(RIGHT)\n");
     const Words fresh{"main.obj", "leaves.obj", "s.lnk", "--origin", "4000"};
     scratch.linkedit(fresh + Words{"-o", "old.lm"}).expect(0);
 
@@ -226,8 +265,10 @@ TEST_CASE("a script maintains many members, and later steps see earlier ones", "
     const Scratch scratch;
     write_object(scratch, "plan", {caller({"PROJ"}, "PLAN")});
     write_object(scratch, "proj", {printer("PROJ", 'o').defining("ALSO")});
-    scratch.write("make.lnk", "INCLUDE proj.obj\nSAVE PROJ(ProgLib)\nINCLUDE plan.obj\nSAVE OPEN(PROGLIB)\n"
-                              "INCLUDE OPEN(PROGLIB)\nLIBRARY PROGLIB\nSAVE PLAN(PROGLIB)\nLIST PROGLIB\nREMOVE OPEN(PROGLIB)\n");
+    scratch.write(
+        "make.lnk",
+        "INCLUDE proj.obj\nSAVE PROJ(ProgLib)\nINCLUDE plan.obj\nSAVE OPEN(PROGLIB)\n"
+        "INCLUDE OPEN(PROGLIB)\nLIBRARY PROGLIB\nSAVE PLAN(PROGLIB)\nLIST PROGLIB\nREMOVE OPEN(PROGLIB)\n");
     CHECK(scratch.linkedit({"make.lnk"}).expect(0, {"note: created the library proglib.lib"}).output ==
           "proglib.lib: 3 members\n"
           "  OPEN     length 000007  defines PLAN  refers to PROJ\n"
@@ -237,7 +278,8 @@ TEST_CASE("a script maintains many members, and later steps see earlier ones", "
     CHECK(scratch.relload({"PLAN(PROGLIB)", "8000"}).expect(0).output == "o");
     scratch.relload({"proglib:OPEN"}).expect(125, {"no member OPEN"});
 
-    scratch.linkedit({"plan.obj", "-d", "REPLACE PLAN(PROGLIB)"}).expect(1, {"can run", "leaves PROJ undefined"});
+    scratch.linkedit({"plan.obj", "-d", "REPLACE PLAN(PROGLIB)"})
+        .expect(1, {"can run", "leaves PROJ undefined"});
     scratch.linkedit({"plan.obj", "-d", "REPLACE PLAN(PROGLIB)", "-r"}).expect(0);
 }
 
@@ -246,8 +288,10 @@ TEST_CASE("after any error no library has changed", "[directives]") {
     make_library(scratch, "util.lib", {printer("ONE", '1')});
     const std::string before = scratch.read("util.lib");
     write_object(scratch, "two", {printer("TWO", '2')});
-    const std::string start = "INCLUDE two.obj\nSAVE TWO(UTIL)\nINCLUDE two.obj\nSAVE TWO(FRESH)\nINCLUDE two.obj\n";
-    scratch.linkedit({scratch.write("s.lnk", start + "SAVE ONE(UTIL)\n")}).expect(1, {"s.lnk:6:", "use REPLACE"});
+    const std::string start =
+        "INCLUDE two.obj\nSAVE TWO(UTIL)\nINCLUDE two.obj\nSAVE TWO(FRESH)\nINCLUDE two.obj\n";
+    scratch.linkedit({scratch.write("s.lnk", start + "SAVE ONE(UTIL)\n")})
+        .expect(1, {"s.lnk:6:", "use REPLACE"});
     scratch.linkedit({scratch.write("s.lnk", start), "-o", "no/folder.lm"}).expect(1, {"no/folder.lm"});
     CHECK((scratch.read("util.lib") == before));
     CHECK(!scratch.has("fresh.lib"));
@@ -261,8 +305,10 @@ TEST_CASE("other people's files and libraries are safe", "[directives]") {
     const std::string program = caller({"ONE"}).records();
     scratch.write("evil.lnk", "REMOVE ONE(course/tools.lib)\n");
     scratch.refuses({scratch.write("a.obj", "INCLUDE evil.lnk\n")}, {"evil.lnk:1:", "changes a library"});
-    scratch.refuses({scratch.write("deck.txt", program + "REMOVE ONE(course/tools.lib)\n")}, {"deck.txt:6:", "changes a library"});
-    scratch.refuses({scratch.write("a.asm", "P START 0\n RSUB\n REMOVE ONE(TOOLS)\n END\n")}, {"a.asm:3:", "changes a library"});
+    scratch.refuses({scratch.write("deck.txt", program + "REMOVE ONE(course/tools.lib)\n")},
+                    {"deck.txt:6:", "changes a library"});
+    scratch.refuses({scratch.write("a.asm", "P START 0\n RSUB\n REMOVE ONE(TOOLS)\n END\n")},
+                    {"a.asm:3:", "changes a library"});
     scratch.refuses({"-L", "course", "-d", "REMOVE ONE(TOOLS)"}, {"only through -L", "course/tools.lib"});
 
     scratch.write("own.obj", "LIBRARY TOOLS\n" + program);
@@ -278,9 +324,11 @@ TEST_CASE("runs that change one library at once lose nothing", "[directives]") {
         const std::string name = names.emplace_back(formatted("R{}", index));
         const std::string object = write_object(scratch, name, {printer(name, 'x')});
         // Half of them name the two libraries in the other order, which would deadlock without a fixed one.
-        const Words arguments{object, "-d", formatted("REPLACE {}({})", name, index % 2 == 0 ? "ONE" : "TWO"),
-                              object, "-d", formatted("REPLACE {}({})", name, index % 2 == 0 ? "TWO" : "ONE")};
-        runs.push_back(std::async(std::launch::async, [&scratch, arguments] { return scratch.linkedit(arguments); }));
+        const Words arguments{
+            object, "-d", formatted("REPLACE {}({})", name, index % 2 == 0 ? "ONE" : "TWO"),
+            object, "-d", formatted("REPLACE {}({})", name, index % 2 == 0 ? "TWO" : "ONE")};
+        runs.push_back(
+            std::async(std::launch::async, [&scratch, arguments] { return scratch.linkedit(arguments); }));
     }
     for (auto& run : runs)
         CHECK(run.get().status == 0);
@@ -293,6 +341,8 @@ TEST_CASE("the depfile names every file read", "[directives]") {
     const Scratch scratch;
     make_library(scratch, "util.lib", {printer("ONE", '1')});
     write_object(scratch, "my $main#", {caller({"ONE"})});
-    scratch.linkedit({scratch.write("s.lnk", "INCLUDE \"my $main#.obj\"\nLIBRARY UTIL"), "--depfile", "s.d"}).expect(0);
-    CHECK(scratch.read("s.d") == "s.lm: \\\n  s.lnk \\\n  my\\ $$main\\#.obj \\\n  util.lib\n\ns.lnk:\n\nmy\\ $$main\\#.obj:\n\nutil.lib:\n");
+    scratch.linkedit({scratch.write("s.lnk", "INCLUDE \"my $main#.obj\"\nLIBRARY UTIL"), "--depfile", "s.d"})
+        .expect(0);
+    CHECK(scratch.read("s.d") == "s.lm: \\\n  s.lnk \\\n  my\\ $$main\\#.obj \\\n  "
+                                 "util.lib\n\ns.lnk:\n\nmy\\ $$main\\#.obj:\n\nutil.lib:\n");
 }

@@ -14,7 +14,8 @@ Words write_objects(const Scratch& scratch, const std::vector<RandomSection>& pr
 }
 
 /// As a bool, because a failure should not print two megabytes.
-bool loads_as(const Scratch& scratch, const std::string& module, const std::vector<RandomSection>& program, Address address) {
+bool loads_as(const Scratch& scratch, const std::string& module, const std::vector<RandomSection>& program,
+              Address address) {
     return scratch.loaded(module, address) == naive_load(program, address);
 }
 
@@ -28,7 +29,10 @@ TEST_CASE("a link loads as the naive two-pass loader would, at any address", "[p
     const auto program = random_program(dice, sections, 1 + dice.below(20));
     const Scratch scratch;
     const std::string output = seed % 4 == 0 ? "out.object" : "out.lm";
-    scratch.linkedit(write_objects(scratch, program, dice) + Words{"-o", output, "--format", seed % 4 == 0 ? "obj" : "lm"}).expect(0);
+    scratch
+        .linkedit(write_objects(scratch, program, dice) +
+                  Words{"-o", output, "--format", seed % 4 == 0 ? "obj" : "lm"})
+        .expect(0);
     const Address top = memory_size - length_of(program);
     CHECK(loads_as(scratch, output, program, dice.below(top)));
     CHECK(loads_as(scratch, output, program, seed % 2 == 0 ? 0 : top));
@@ -50,7 +54,10 @@ TEST_CASE("a re-edited module is the module of a fresh link", "[properties]") {
         const std::size_t index = dice.below(given);
         program[index] = random_section(dice, index, program.size(), 1 + dice.below(3));
         scratch.write(files[index], records_of(program[index]));
-        scratch.linkedit({"edited.lm", "-d", "DELETE " + program[index].name, files[index], "rest.lib", "-o", "edited.lm"}).expect(0);
+        scratch
+            .linkedit({"edited.lm", "-d", "DELETE " + program[index].name, files[index], "rest.lib", "-o",
+                       "edited.lm"})
+            .expect(0);
         scratch.linkedit(inputs + Words{"rest.lib", "-o", "fresh.lm"}).expect(0);
         CHECK((scratch.read("edited.lm") == scratch.read("fresh.lm")));
     }
@@ -65,7 +72,8 @@ TEST_CASE("partial links compose in any grouping", "[properties]") {
     Words files = write_objects(scratch, program, dice);
     for (int round = 0; round < 4; ++round) {
         const auto first = files.begin() + dice.below(files.size());
-        const auto last = first + 1 + dice.below(std::min<std::size_t>(3, static_cast<std::size_t>(files.end() - first)));
+        const auto last =
+            first + 1 + dice.below(std::min<std::size_t>(3, static_cast<std::size_t>(files.end() - first)));
         const std::string part = formatted("part{}.{}", round, dice.below(2) == 0 ? "lm" : "obj");
         scratch.linkedit(Words(first, last) + Words{"-r", "-o", part}).expect(0);
         *first = part;
@@ -92,6 +100,27 @@ TEST_CASE("the order of a library's members changes neither the library nor the 
     }
     CHECK((scratch.read("one.lib") == scratch.read("two.lib")));
     CHECK((scratch.read("one.lm") == scratch.read("two.lm")));
+}
+
+TEST_CASE("many files, which are read in parallel, keep their order and their messages' order",
+          "[properties]") {
+    Dice dice(2);
+    const auto program = random_program(dice, 200, 2);
+    const Scratch scratch;
+    const Words files = write_objects(scratch, program, dice);
+    scratch.linkedit(files + Words{"-o", "out.lm"}).expect(0);
+    CHECK(loads_as(scratch, "out.lm", program, 0x1234));
+    scratch.linkedit(files + Words{"-o", files[150]}).expect(1, {"which this run reads"});
+
+    scratch.write(files[20], "H P 1000 3\nE 0\n");
+    scratch.write(files[90], "H Q 0 3\nT 0 02 00\nE\n");
+    scratch.write(files[170], "");
+    const std::string errors =
+        scratch.linkedit(files)
+            .expect(1, {files[20] + ":2: warning", files[90] + ":2: error", files[170] + ":1: error"})
+            .errors;
+    CHECK((errors.find(files[20]) < errors.find(files[90]) &&
+           errors.find(files[90]) < errors.find(files[170])));
 }
 
 TEST_CASE("a module's bytes depend on neither the spelling nor the place of its input", "[properties]") {

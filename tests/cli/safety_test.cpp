@@ -1,4 +1,5 @@
-// What must hold when things go wrong: kills, full disks, protected files, huge inputs and old or newer files.
+// What must hold when things go wrong: kills, full disks, protected files, huge inputs and old or newer
+// files.
 #include "tests/support/decks.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/transcript.hpp"
@@ -27,7 +28,8 @@ TEST_CASE("version 1 modules and libraries still open, whole, and run", "[safety
     check_runs("again.lm");
 
     scratch.write("user.obj", caller({"ALIAS"}).records());
-    scratch.linkedit({scratch.write("new.obj", printer("NEW", 'n').records()), "-o", "library.lib"}).expect(0);
+    scratch.linkedit({scratch.write("new.obj", printer("NEW", 'n').records()), "-o", "library.lib"})
+        .expect(0);
     CHECK(scratch.prints({"user.obj", "library.lib"}) == "M");
     check_runs("library.lib:PROGRAM");
 }
@@ -40,7 +42,8 @@ TEST_CASE("a file from a newer release says so", "[safety]") {
         bytes[8] = 99;
         scratch.write(name, bytes);
         scratch.refuses({name}, {name, "format version 99", "newer release"});
-        scratch.relload({name.ends_with("lib") ? name + ":PROGRAM" : name}).expect(125, {"format version 99"});
+        scratch.relload({name.ends_with("lib") ? name + ":PROGRAM" : name})
+            .expect(125, {"format version 99"});
     }
 }
 
@@ -86,7 +89,8 @@ Outcome capped(const Scratch& scratch, [[maybe_unused]] unsigned mebibytes, cons
 #ifdef SICXE_SANITIZED
     return scratch.shell("ulimit -t 30; exec linkedit " + arguments);
 #else
-    return scratch.shell(formatted("ulimit -t 10; ulimit -v {}; exec linkedit {}", mebibytes * 1024, arguments));
+    return scratch.shell(
+        formatted("ulimit -t 10; ulimit -v {}; exec linkedit {}", mebibytes * 1024, arguments));
 #endif
 }
 
@@ -110,12 +114,15 @@ TEST_CASE("a kill at any system call of an update leaves the old library or the 
     std::size_t old_ones = 0;
     std::size_t new_ones = 0;
     // The files change only at these calls, so a kill before each of them is a kill at every moment.
-    for (const std::string call : {"openat", "flock", "write", "fsync", "close", "?chmod,?fchmodat", "?rename,?renameat", "?unlink,?unlinkat"}) {
+    for (const std::string call : {"openat", "flock", "write", "fsync", "close", "?chmod,?fchmodat",
+                                   "?rename,?renameat", "?unlink,?unlinkat"}) {
         for (int occurrence = 1;; ++occurrence) {
             CAPTURE(call, occurrence);
             scratch.write("util.lib", old_bytes);
-            const Outcome outcome = scratch.shell(formatted(
-                "ASAN_OPTIONS=detect_leaks=0 exec strace -o /dev/null -e inject={}:signal=KILL:when={} linkedit two.obj -o util.lib", call, occurrence));
+            const Outcome outcome =
+                scratch.shell(formatted("ASAN_OPTIONS=detect_leaks=0 exec strace -o /dev/null -e "
+                                        "inject={}:signal=KILL:when={} linkedit two.obj -o util.lib",
+                                        call, occurrence));
             const std::string left = scratch.read("util.lib");
             REQUIRE((left == old_bytes || left == new_bytes));
             if (outcome.status == 0)
@@ -140,7 +147,8 @@ TEST_CASE("a write that runs out of room leaves the old files and nothing else",
     scratch.shell("ulimit -f 4; linkedit large.obj -o a.lm").expect(1, {"a.lm: error: cannot write"});
     scratch.shell("ulimit -f 4; linkedit large.obj -o a.lib").expect(1, {"a.lib: error: cannot write"});
     scratch.linkedit({"large.obj", "-o", "a.lm", "--map", "full"}).expect(1, {"No space left"});
-    scratch.linkedit({"large.obj", "-d", "REPLACE LARGE(a)", "a.obj", "-o", "full"}).expect(1, {"No space left"});
+    scratch.linkedit({"large.obj", "-d", "REPLACE LARGE(a)", "a.obj", "-o", "full"})
+        .expect(1, {"No space left"});
     CHECK((scratch.read("a.lm") + scratch.read("a.lib") == before));
     CHECK(strays(scratch, {"a.obj", "large.obj", "a.lm", "a.lib", "full"}).empty());
 }
@@ -152,7 +160,8 @@ TEST_CASE("a protected file or folder is left as it is", "[safety]") {
     scratch.shell("linkedit a.obj; linkedit a.obj -o a.lib").expect(0);
     const std::string before = scratch.read("a.lm") + scratch.read("a.lib");
     // root may write anything, unless it gives up that capability.
-    const std::string as_user = scratch.shell("id -u").output == "0\n" ? "setpriv --bounding-set=-dac_override --inh-caps=-all " : "";
+    const std::string as_user =
+        scratch.shell("id -u").output == "0\n" ? "setpriv --bounding-set=-dac_override --inh-caps=-all " : "";
     const std::string protect = GENERATE("chmod a-w a.lm a.lib", "chmod a-w .");
     scratch.shell(protect).expect(0);
     const Outcome module = scratch.shell(as_user + "linkedit two.obj -o a.lm");
@@ -167,7 +176,9 @@ TEST_CASE("a protected file or folder is left as it is", "[safety]") {
 TEST_CASE("a replaced file keeps its permissions, and a link to it stays a link", "[safety]") {
     const Scratch scratch;
     scratch.write("a.obj", program);
-    CHECK(scratch.shell("touch real.lm; chmod 640 real.lm; ln -s real.lm a.lm; linkedit a.obj; stat -c %a real.lm; readlink a.lm; relload real.lm")
+    CHECK(scratch
+              .shell("touch real.lm; chmod 640 real.lm; ln -s real.lm a.lm; linkedit a.obj; stat -c %a "
+                     "real.lm; readlink a.lm; relload real.lm")
               .expect(0)
               .output == "640\nreal.lm\n1");
     scratch.shell("ln a.obj twin; linkedit a.obj -o twin").expect(1, {"which this run reads"});
@@ -176,7 +187,9 @@ TEST_CASE("a replaced file keeps its permissions, and a link to it stays a link"
 TEST_CASE("each limit is refused under a cap on memory and time", "[safety]") {
     const Scratch scratch;
     scratch.write("a.obj", program);
-    scratch.shell("truncate -s 257M huge.obj huge.asm; linkedit a.obj -o huge.lib; truncate -s 2049M huge.lib").expect(0);
+    scratch
+        .shell("truncate -s 257M huge.obj huge.asm; linkedit a.obj -o huge.lib; truncate -s 2049M huge.lib")
+        .expect(0);
     capped(scratch, 64, "huge.obj").expect(1, {"limit of 256 MiB"});
     capped(scratch, 64, "huge.asm").expect(1, {"limit of 256 MiB"});
     capped(scratch, 512, "/dev/zero").expect(1, {"limit of 256 MiB"});
@@ -184,16 +197,19 @@ TEST_CASE("each limit is refused under a cap on memory and time", "[safety]") {
 
     const std::string name(256, 'N');
     capped(scratch, 64, scratch.write("name.obj", printer(name, 'n').records())).expect(1, {"255 bytes"});
-    capped(scratch, 64, scratch.write("name.asm", "P START 0\n" + name + " RSUB\n END\n")).expect(1, {"255 bytes"});
+    capped(scratch, 64, scratch.write("name.asm", "P START 0\n" + name + " RSUB\n END\n"))
+        .expect(1, {"255 bytes"});
     capped(scratch, 64, "a.obj -e " + name).expect(1, {"255 bytes"});
 
     for (int depth = 0; depth <= 32; ++depth)
-        scratch.write(formatted("{}.lnk", depth), depth == 32 ? "INCLUDE a.obj" : formatted("INCLUDE {}.lnk", depth + 1));
+        scratch.write(formatted("{}.lnk", depth),
+                      depth == 32 ? "INCLUDE a.obj" : formatted("INCLUDE {}.lnk", depth + 1));
     capped(scratch, 64, "1.lnk").expect(0);
     capped(scratch, 64, "0.lnk").expect(1, {"32.lnk:1:", "limit of 32"});
 
     const std::size_t depth = GENERATE(257U, 1'000'000U);
-    scratch.write("deep.asm", "P START 0\n WORD " + std::string(depth, '(') + "1" + std::string(depth, ')') + "\n END\n");
+    scratch.write("deep.asm",
+                  "P START 0\n WORD " + std::string(depth, '(') + "1" + std::string(depth, ')') + "\n END\n");
     capped(scratch, 64, "deep.asm").expect(1, {"deep.asm:2:", "256"});
 
     capped(scratch, 64, scratch.write("long.asm", "P START 0\n RESB 1048577\n END\n")).expect(1, {"1 MiB"});

@@ -162,7 +162,7 @@ bool source(ByteView input) {
         linking.diagnostics.stop_on_errors();
         for (auto& item : assembly.items) {
             if (auto* section = std::get_if<ControlSection>(&item))
-                linking.on_section({std::move(*section)});
+                linking.on_section({std::make_shared<ControlSection>(std::move(*section))});
             else
                 linking.obey(std::get<Directive>(item));
         }

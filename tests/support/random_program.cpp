@@ -35,10 +35,13 @@ public:
     explicit RecordSpeller(const Spelling& spelling) : spelling_(spelling) {}
 
     std::string number(std::size_t value, int digits) const {
-        return spelling_.is_lower_case ? formatted("{:0{}x}", value, digits) : formatted("{:0{}X}", value, digits);
+        return spelling_.is_lower_case ? formatted("{:0{}x}", value, digits)
+                                       : formatted("{:0{}X}", value, digits);
     }
 
-    std::string name(const std::string& text) const { return spelling_.separator.empty() ? formatted("{:6}", text) : text; }
+    std::string name(const std::string& text) const {
+        return spelling_.separator.empty() ? formatted("{:6}", text) : text;
+    }
 
     void add(char letter, const std::vector<std::string>& fields) {
         text += letter;
@@ -83,12 +86,14 @@ std::vector<RandomSection> random_program(Dice& dice, std::size_t sections, std:
 }
 
 Spelling random_spelling(Dice& dice) {
-    return {dice.pick<std::string>({"", "", "^", " ", ".", "\t", "|", ","}), dice.below(3) == 0, dice.below(4) == 0};
+    return {dice.pick<std::string>({"", "", "^", " ", ".", "\t", "|", ","}), dice.below(3) == 0,
+            dice.below(4) == 0};
 }
 
 std::string records_of(const RandomSection& section, const Spelling& spelling) {
     RecordSpeller records(spelling);
-    records.add('H', {records.name(section.name), records.number(section.start, 6), records.number(section.length, 6)});
+    records.add('H', {records.name(section.name), records.number(section.start, 6),
+                      records.number(section.length, 6)});
     std::vector<std::string> fields;
     for (const auto& [name, offset] : section.definitions)
         fields.insert(fields.end(), {records.name(name), records.number(section.start + offset, 6)});
@@ -97,23 +102,27 @@ std::string records_of(const RandomSection& section, const Spelling& spelling) {
     fields.clear();
     std::map<std::string, std::string> spelled{{"", spelling.has_reference_numbers ? "01" : section.name}};
     for (const std::string& name : section.references) {
-        const std::string number = spelling.has_reference_numbers ? formatted("{:02}", spelled.size() + 1) : "";
+        const std::string number =
+            spelling.has_reference_numbers ? formatted("{:02}", spelled.size() + 1) : "";
         fields.push_back(number + records.name(name));
         spelled[name] = number.empty() ? name : number;
     }
     if (!fields.empty())
         records.add('R', fields);
 
-    for (std::size_t at = 0; at < section.text.size(); at += 29) {
+    for (std::size_t at = 0; at < section.text.size(); at += spelling.bytes_per_record) {
         std::string digits;
-        for (std::size_t byte = at; byte < std::min(at + 29, section.text.size()); ++byte)
+        for (std::size_t byte = at; byte < std::min(at + spelling.bytes_per_record, section.text.size());
+             ++byte)
             digits += records.number(section.text[byte], 2);
-        records.add('T', {records.number(section.start + at, 6), records.number(digits.size() / 2, 2), digits});
+        records.add('T',
+                    {records.number(section.start + at, 6), records.number(digits.size() / 2, 2), digits});
     }
     for (const RandomSection::Term& term : section.terms)
         records.add('M', {records.number(section.start + term.offset, 6), records.number(term.half_bytes, 2),
                           (term.subtracts ? "-" : "+") + spelled[term.symbol]});
-    records.add('E', section.has_transfer ? std::vector{records.number(section.start, 6)} : std::vector<std::string>{});
+    records.add('E', section.has_transfer ? std::vector{records.number(section.start, 6)}
+                                          : std::vector<std::string>{});
     return records.text;
 }
 
@@ -143,7 +152,8 @@ std::string naive_load(const std::vector<RandomSection>& program, Address progra
             std::uint8_t* bytes = &memory[csaddr + term.offset];
             const auto old = static_cast<std::uint32_t>(bytes[0] << 16 | bytes[1] << 8 | bytes[2]);
             const std::uint32_t mask = term.half_bytes == 5 ? 0x0FFFFF : 0xFFFFFF;
-            const std::uint32_t word = (old & ~mask) | ((term.subtracts ? old - amount : old + amount) & mask);
+            const std::uint32_t word =
+                (old & ~mask) | ((term.subtracts ? old - amount : old + amount) & mask);
             for (int byte = 0; byte < 3; ++byte)
                 bytes[byte] = static_cast<std::uint8_t>(word >> (16 - 8 * byte));
         }

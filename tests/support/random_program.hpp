@@ -62,6 +62,8 @@ struct Spelling {
     std::string separator;
     bool has_reference_numbers = false;
     bool is_lower_case = false;
+    /// Not a multiple of 3, so that fields span records.
+    std::size_t bytes_per_record = 29;
 };
 
 Spelling random_spelling(Dice& dice);

@@ -54,19 +54,24 @@ TEST_CASE("a module has the bytes that its documentation gives", "[formats]") {
     LoadModule module = module_of(test::Section("P", "4B100004 3F2FFD").with_length(9).modified(1, 5));
     module.tables = {};
     CHECK(hex_of(encode_module(module)) ==
-          module_opening + small_header + part(2, "01000000 00000000 07000000 4B1000043F2FFD 01000000 010000 05 01") + part(3, "") + part(4, ""));
+          module_opening + small_header +
+              part(2, "01000000 00000000 07000000 4B1000043F2FFD 01000000 010000 05 01") + part(3, "") +
+              part(4, ""));
 }
 
 TEST_CASE("good checksums do not excuse bad counts or offsets", "[formats]") {
-    const std::string text = GENERATE("FFFFFFFF", "01000000 00000000 FFFFFF7F 00000000", "01000000 09000000 01000000 00 00000000",
-                                      "01000000 00000000 01000000 00 01000000 000000 05 01",
-                                      "01000000 00000000 03000000 000000 01000000 000000 07 01", "00000000 00");
+    const std::string text =
+        GENERATE("FFFFFFFF", "01000000 00000000 FFFFFF7F 00000000", "01000000 09000000 01000000 00 00000000",
+                 "01000000 00000000 01000000 00 01000000 000000 05 01",
+                 "01000000 00000000 03000000 000000 01000000 000000 07 01", "00000000 00");
     CAPTURE(text);
-    CHECK_THROWS_AS(read_hex(module_opening + small_header + part(2, text) + part(3, "") + part(4, "")), Failure);
+    CHECK_THROWS_AS(read_hex(module_opening + small_header + part(2, text) + part(3, "") + part(4, "")),
+                    Failure);
 }
 
 TEST_CASE("no changed or missing byte of a module goes unnoticed", "[formats]") {
-    const Bytes good = encode_module(module_of(test::Section("P", "4B100004 3F2FFD").defining("Q", 4).modified(1, 5)));
+    const Bytes good =
+        encode_module(module_of(test::Section("P", "4B100004 3F2FFD").defining("Q", 4).modified(1, 5)));
     for (std::size_t at = 0; at < good.size(); ++at) {
         Bytes changed = good;
         changed[at] ^= 1;
@@ -77,11 +82,19 @@ TEST_CASE("no changed or missing byte of a module goes unnoticed", "[formats]") 
 
 TEST_CASE("the tables give back a section as it was assembled", "[formats]") {
     test::Section section("P", "4B101004 FFFFFE");
-    section.starting_at(0x1000).with_length(20).defining("Q", 20).modified(1, 5).modified(4, 6, "-P").modified(4, 6, "-P").entered_at(4);
-    const EditorTables tables = read_tables(read_module(memory_file("m.lm", encode_module(module_of(section)))));
+    section.starting_at(0x1000)
+        .with_length(20)
+        .defining("Q", 20)
+        .modified(1, 5)
+        .modified(4, 6, "-P")
+        .modified(4, 6, "-P")
+        .entered_at(4);
+    const EditorTables tables =
+        read_tables(read_module(memory_file("m.lm", encode_module(module_of(section)))));
     std::string records;
     append_records(records, *tables.sections.at(0).section);
-    CHECK(records == "HP     001000000014\nDQ     001014\nT001000074B101004FFFFFE\nM00100105+P\nM00100406-P\nM00100406-P\nE001004\n");
+    CHECK(records == "HP     001000000014\nDQ     "
+                     "001014\nT001000074B101004FFFFFE\nM00100105+P\nM00100406-P\nM00100406-P\nE001004\n");
 }
 
 TEST_CASE("a field may need the load address more often than one entry can say", "[formats]") {

@@ -1,4 +1,5 @@
-// The page, as a pattern for `formatted`: {0} is the nonce, {1} the style, {2} the JSON map and {3} the script.
+// The page, as a pattern for `formatted`: {0} is the nonce, {1} the style, {2} the JSON map and {3} the
+// script.
 #pragma once
 
 #include <string_view>
