@@ -19,6 +19,21 @@ bool looks_like_record(std::string_view line) {
     return line.size() == 1 || !is_letter(line[1]);
 }
 
+/// Text copied from a slide or a web page has no-break spaces for its blanks.
+InputFile with_plain_blanks(const InputFile& file) {
+    constexpr std::string_view no_break_space = "\xC2\xA0";
+    std::string_view rest = as_text(file.bytes);
+    if (rest.size() > largest_text_input || rest.find(no_break_space) == std::string_view::npos)
+        return file;
+    Bytes plain;
+    while (!rest.empty()) {
+        const bool is_space = rest.starts_with(no_break_space);
+        plain.push_back(static_cast<std::uint8_t>(is_space ? ' ' : rest.front()));
+        rest.remove_prefix(is_space ? no_break_space.size() : 1);
+    }
+    return memory_file(file.name, std::move(plain));
+}
+
 } // namespace
 
 class RecordReader::Parser {
@@ -133,7 +148,7 @@ RecordReader::RecordReader(Diagnostics& diagnostics) : parser_(std::make_unique<
 RecordReader::~RecordReader() = default;
 
 void RecordReader::read(const InputFile& file, Listener& listener) {
-    parser_->read(file, listener);
+    parser_->read(with_plain_blanks(file), listener);
 }
 
 void report_overrun(Diagnostic overrun, bool is_only_section, Diagnostics& diagnostics) {

@@ -90,7 +90,6 @@ StagedFile::StagedFile(const std::string& path, ByteView contents, Sync sync) {
         std::string name = unused_name_beside(target_);
         system::File file(name, system::File::Mode::create_new);
         temporary_ = std::move(name);
-        file.reserve(contents.size());
         file.write(contents);
         if (sync == Sync::yes)
             file.sync();

@@ -78,9 +78,6 @@ public:
     /// Like read, but gives nothing if a signal handler ran first.
     std::optional<std::size_t> read_unless_interrupted(std::span<std::uint8_t> buffer);
 
-    /// Asks for the room now. Some file systems otherwise write a new file out before they rename it.
-    void reserve(std::uint64_t size);
-
     void write(ByteView bytes);
     void sync();
 

@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -155,13 +156,6 @@ std::optional<std::size_t> File::read_unless_interrupted(std::span<std::uint8_t>
     return count < 0 ? std::nullopt : std::optional(static_cast<std::size_t>(count));
 }
 
-void File::reserve([[maybe_unused]] std::uint64_t size) {
-#ifdef __linux__
-    // Only a hint: if it fails for a reason that matters, so will the write.
-    static_cast<void>(::fallocate(descriptor_, 0, 0, static_cast<off_t>(size)));
-#endif
-}
-
 void File::write(ByteView bytes) {
     while (!bytes.empty()) {
         const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
@@ -184,8 +178,16 @@ void File::close() {
 
 void replace_file(const std::string& from, const std::string& to) {
     struct stat old {};
-    if (::stat(to.c_str(), &old) == 0)
+    const bool replaces = ::stat(to.c_str(), &old) == 0 && S_ISREG(old.st_mode);
+    if (replaces)
         ::chmod(from.c_str(), old.st_mode & 0777);
+#ifdef RENAME_EXCHANGE
+    // Just as atomic. A rename over a file makes ext4 start writing the new one out, a fifth of a small link.
+    if (replaces && ::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_EXCHANGE) == 0) {
+        ::unlink(from.c_str());
+        return;
+    }
+#endif
     if (::rename(from.c_str(), to.c_str()) != 0)
         fail(to, "write");
 }

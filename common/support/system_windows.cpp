@@ -246,9 +246,6 @@ std::optional<std::size_t> File::read_unless_interrupted(std::span<std::uint8_t>
     return count;
 }
 
-// NTFS renames a file without writing it out, so there is nothing to gain.
-void File::reserve(std::uint64_t /*size*/) {}
-
 void File::write(ByteView bytes) {
     HANDLE handle = LongToHandle(descriptor_);
     if (is_console(handle)) {

@@ -110,7 +110,10 @@ private:
                  "a name has letters, digits and _, and starts with no digit");
         if (kind != Word::path && found.size() > longest_name)
             fail(found, formatted("the name is longer than the limit of {} bytes", longest_name), "");
-        return std::string(found);
+        // A script from Windows means the same everywhere.
+        std::string spelled(found);
+        std::replace(spelled.begin(), spelled.end(), '\\', '/');
+        return spelled;
     }
 
     std::optional<std::string_view> quoted() {

@@ -81,6 +81,7 @@ TEST_CASE("files are looked for beside the script, then here, then through -L", 
             scratch, path,
             {printer(std::string(1, static_cast<char>(std::string(path).back() - 'a' + 'A')), letter)});
     CHECK(scratch.prints({"main.obj", "sub/s.lnk", "-L", "far"}) == "shl");
+    CHECK(scratch.prints({"main.obj", "-d", "INCLUDE sub\\a.obj, b.obj, far\\c.obj"}) == "shl");
 }
 
 TEST_CASE("DELETE acts on what was read, or else on the next, and a successor takes the place",

@@ -115,7 +115,7 @@ TEST_CASE("a kill at any system call of an update leaves the old library or the 
     std::size_t new_ones = 0;
     // The files change only at these calls, so a kill before each of them is a kill at every moment.
     for (const std::string call : {"openat", "flock", "write", "fsync", "close", "?chmod,?fchmodat",
-                                   "?rename,?renameat", "?unlink,?unlinkat"}) {
+                                   "renameat2", "?unlink,?unlinkat"}) {
         for (int occurrence = 1;; ++occurrence) {
             CAPTURE(call, occurrence);
             scratch.write("util.lib", old_bytes);
