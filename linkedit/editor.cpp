@@ -184,7 +184,7 @@ private:
             module_to_run_ = memory_file(path, std::move(contents));
         else
             outputs_.add_product(path, std::move(contents),
-                                 in_place ? OutputGuard::InPlace::yes : OutputGuard::InPlace::no);
+                                 in_place ? OutputGuard::Role::in_place : OutputGuard::Role::product);
     }
 
     void write_outputs() {

@@ -57,13 +57,6 @@ void read_all(InputFile& input, system::File& file, std::size_t known_size) {
     input.storage = std::shared_ptr<std::uint8_t[]>(std::move(buffer));
 }
 
-/// Modules and libraries open with a byte that no text does.
-bool starts_as_binary(const std::string& path) {
-    std::array<std::uint8_t, 1> first{};
-    system::File(path, system::File::Mode::read).read(first);
-    return first[0] == 0x89;
-}
-
 bool looks_like_utf16(std::string_view text) {
     return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
            (text.size() >= 4 && (text[0] == 0) != (text[1] == 0) && (text[0] == 0) == (text[2] == 0) &&
@@ -71,6 +64,16 @@ bool looks_like_utf16(std::string_view text) {
 }
 
 } // namespace
+
+bool is_module_or_library(const std::string& path) {
+    std::array<std::uint8_t, shared_magic.size()> start{};
+    try {
+        system::File(path, system::File::Mode::read).read(start);
+    } catch (const Failure&) {
+        return false;
+    }
+    return as_text(start) == shared_magic;
+}
 
 InputFile read_file(const std::string& path) {
     const bool standard = path == "-";
@@ -85,7 +88,7 @@ InputFile read_file(const std::string& path) {
     if (size > largest_library)
         throw Failure({path},
                       "the file is larger than the limits of 256 MiB for text and 2 GiB for a library");
-    if (size > largest_text_input && !starts_as_binary(path))
+    if (size > largest_text_input && !is_module_or_library(path))
         throw too_large(path);
     if (size >= smallest_mapped_file && system::can_replace_open_files)
         map(input, path);

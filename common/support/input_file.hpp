@@ -21,6 +21,12 @@ struct InputFile {
     std::optional<system::FileIdentity> identity{};
 };
 
+/// How load modules and libraries both begin, and no text does.
+inline constexpr std::string_view shared_magic = "\x89SICL";
+
+/// For a regular file. One that cannot be read is not.
+bool is_module_or_library(const std::string& path);
+
 /// `-` is standard input. Except on Windows a large file is mapped, so only the parts looked at are read.
 InputFile read_file(const std::string& path);
 

@@ -47,7 +47,7 @@ void OutputGuard::add_input(const std::string& path) {
         inputs_.push_back({status->identity, path});
 }
 
-void OutputGuard::claim(const std::string& path, InPlace in_place) {
+void OutputGuard::claim(const std::string& path, Role role) {
     const auto status = system::status_of(path);
     if (is_stream(path, status))
         return;
@@ -56,21 +56,24 @@ void OutputGuard::claim(const std::string& path, InPlace in_place) {
     };
     if (status && is_source_name(path))
         throw refusal("a source file");
-    if (status && in_place == InPlace::no)
+    if (status && role != Role::in_place)
         for (const Input& input : inputs_)
             if (input.identity == status->identity)
                 throw refusal(formatted("{}, which this run reads", input.path));
     for (const std::string& other : outputs_)
         if (same_file(other, path))
             throw refusal(formatted("{}, which is another output of this run", other));
+    if (status && role == Role::by_product && is_module_or_library(path))
+        throw refusal("a load module or a library");
     outputs_.push_back(path);
 }
 
 std::vector<std::string> OutputGuard::input_paths() const {
-    std::set<system::FileIdentity> seen;
+    std::set<std::pair<std::uint64_t, std::uint64_t>> seen;
     std::vector<std::string> paths;
     for (const Input& input : inputs_)
-        if (input.path != standard_input_name && seen.insert(input.identity).second)
+        if (input.path != standard_input_name &&
+            seen.emplace(input.identity.device, input.identity.number).second)
             paths.push_back(input.path);
     return paths;
 }

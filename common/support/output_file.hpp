@@ -13,11 +13,17 @@ public:
     void add_input(const InputFile& file);
     void add_input(const std::string& path);
 
-    /// Whether an output may be one of the inputs: a library being updated, or a module edited in place.
-    enum class InPlace : bool { no, yes };
+    enum class Role : std::uint8_t {
+        /// A listing, a map, a device's file. It replaces no module or library, since a run that stops early
+        /// has not yet met all of those that it would read.
+        by_product,
+        product,
+        /// A product that may be one of the inputs: a library being updated, or a module edited in place.
+        in_place,
+    };
 
     /// Throws Failure if `path` is a source file, an input or an earlier output. Streams are always allowed.
-    void claim(const std::string& path, InPlace in_place = InPlace::no);
+    void claim(const std::string& path, Role role = Role::by_product);
 
     /// Every regular file read, in order and once each.
     std::vector<std::string> input_paths() const;

@@ -4,7 +4,6 @@
 
 #include "common/support/types.hpp"
 
-#include <compare>
 #include <csignal>
 #include <optional>
 #include <string>
@@ -42,7 +41,7 @@ struct FileIdentity {
     std::uint64_t device = 0;
     std::uint64_t number = 0;
 
-    auto operator<=>(const FileIdentity&) const = default;
+    bool operator==(const FileIdentity&) const = default;
 };
 
 enum class FileKind : std::uint8_t { regular, directory, stream };

@@ -35,7 +35,7 @@ std::optional<Directive> directive_on(std::string_view line, const Location& loc
 }
 
 std::vector<Input> DeckReader::read(const InputFile& file) {
-    if (as_text(file.bytes).starts_with("\x89SICL"))
+    if (as_text(file.bytes).starts_with(shared_magic))
         throw Failure({file.name}, "the file is a damaged load module or library",
                       "copy it again as a binary file");
     const std::size_t errors_before = diagnostics_.error_count();

@@ -5,18 +5,19 @@
 
 namespace sicxe::linkedit {
 
-void Outputs::add_product(std::string path, Bytes contents, OutputGuard::InPlace in_place) {
+void Outputs::add_product(std::string path, Bytes contents, OutputGuard::Role role) {
     products_.push_back(path);
-    files_.push_back({std::move(path), std::move(contents), in_place});
+    files_.push_back({std::move(path), std::move(contents), role});
 }
 
 void Outputs::add_report(std::string path, std::string_view contents) {
-    files_.push_back({std::move(path), Bytes(contents.begin(), contents.end()), OutputGuard::InPlace::no});
+    files_.push_back(
+        {std::move(path), Bytes(contents.begin(), contents.end()), OutputGuard::Role::by_product});
 }
 
 void Outputs::write(Libraries& libraries, const std::string& depfile) {
     for (const OpenLibrary* library : libraries.changed()) {
-        guard_.claim(library->path(), OutputGuard::InPlace::yes);
+        guard_.claim(library->path(), OutputGuard::Role::in_place);
         products_.push_back(library->path());
     }
     if (!depfile.empty()) {
@@ -28,15 +29,15 @@ void Outputs::write(Libraries& libraries, const std::string& depfile) {
         add_report(depfile, products_.empty() ? "" : make_rule(products_, prerequisites));
     }
     for (const File& file : files_)
-        guard_.claim(file.path, file.in_place);
+        guard_.claim(file.path, file.role);
 
     std::vector<StagedFile> staged;
     libraries.stage(staged);
     // A module edited in place, like a library, may be the only copy of what it holds.
     for (const File& file : files_)
         staged.emplace_back(file.path, file.contents,
-                            file.in_place == OutputGuard::InPlace::yes ? StagedFile::Sync::yes
-                                                                       : StagedFile::Sync::no);
+                            file.role == OutputGuard::Role::in_place ? StagedFile::Sync::yes
+                                                                     : StagedFile::Sync::no);
     for (StagedFile& file : staged)
         file.commit();
 }

@@ -11,8 +11,7 @@ public:
 
     /// A file that a Makefile would ask for. The depfile names these and the changed libraries as its
     /// targets.
-    void add_product(std::string path, Bytes contents,
-                     OutputGuard::InPlace in_place = OutputGuard::InPlace::no);
+    void add_product(std::string path, Bytes contents, OutputGuard::Role role = OutputGuard::Role::product);
 
     void add_report(std::string path, std::string_view contents);
 
@@ -26,7 +25,7 @@ private:
     struct File {
         std::string path;
         Bytes contents;
-        OutputGuard::InPlace in_place;
+        OutputGuard::Role role;
     };
 
     OutputGuard& guard_;

@@ -57,6 +57,13 @@ TEST_CASE("no output goes over a source, an input or another output", "[safety]"
     scratch.linkedit({"a.obj", "-o", "other.asm"}).expect(1, {"a source file"});
     scratch.linkedit({"a.obj", "-o", "notes.lib"}).expect(1, {"not a library"});
     scratch.linkedit({"a.obj", "--map", "a.lm"}).expect(1, {"another output"});
+    scratch.linkedit({"a.obj", "-o", "my.lib"}).expect(0);
+    scratch.write("bad.asm", "P START 0\n LDQ #1\n END\n");
+    scratch.linkedit({"bad.asm", "-l", "my", "--listing", "my.lib"})
+        .expect(1, {"a load module or a library"});
+    scratch.linkedit({"bad.asm", "-l", "my", "--run", "--report", "my.lib"})
+        .expect(125, {"a load module or a library"});
+    CHECK(scratch.relload({"my:ONE"}).output == "1");
     CHECK(scratch.read("a.obj") == program);
     CHECK(scratch.read("other.asm") + scratch.read("notes.lib") == "minemine");
     CHECK(!scratch.has("a.lm"));
