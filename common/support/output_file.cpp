@@ -69,11 +69,10 @@ void OutputGuard::claim(const std::string& path, Role role) {
 }
 
 std::vector<std::string> OutputGuard::input_paths() const {
-    std::set<std::pair<std::uint64_t, std::uint64_t>> seen;
+    std::set<system::FileIdentity> seen;
     std::vector<std::string> paths;
     for (const Input& input : inputs_)
-        if (input.path != standard_input_name &&
-            seen.emplace(input.identity.device, input.identity.number).second)
+        if (input.path != standard_input_name && seen.insert(input.identity).second)
             paths.push_back(input.path);
     return paths;
 }

@@ -42,6 +42,9 @@ struct FileIdentity {
     std::uint64_t number = 0;
 
     bool operator==(const FileIdentity&) const = default;
+    bool operator<(const FileIdentity& other) const {
+        return device != other.device ? device < other.device : number < other.number;
+    }
 };
 
 enum class FileKind : std::uint8_t { regular, directory, stream };
