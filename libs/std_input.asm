@@ -10,6 +10,7 @@ GETCH   START   0
 
 . Reads a line into the S bytes at A, without its LF or CRLF, and ends it with a zero.
 . Returns its length, or -1 at the end. What does not fit is left for the next call.
+. With no room for a byte and the zero it could never advance, so that counts as the end.
 GETS    CSECT
         STX     SAVEX
         STA     BUFFER
@@ -18,17 +19,30 @@ GETS    CSECT
         SUB     #1
         STA     LAST
         COMPR   X,A
-        JGT     LENGTH          . no room even for the zero
-        JEQ     CLOSE
-        CLEAR   A
+        JGT     NONE            . no room even for the zero
+        JEQ     EMPTY
+        LDA     HELD
+        COMP    #0
+        JEQ     NEXT
+        CLEAR   X
+        STX     HELD
+        LDX     BUFFER
+        J       TEST
 NEXT    RD      #0
-        COMP    #10
+TEST    COMP    #10
         JEQ     LINE
         COMP    #0
         JEQ     ENDED
         STCH    0,X
         TIX     LAST
         JLT     NEXT
+        COMP    #13
+        JLT     CLOSE
+        JGT     CLOSE
+        RD      #0              . only the next byte tells whether this CR ends the line
+        COMP    #10
+        JEQ     LINE
+        STA     HELD
         J       CLOSE
 LINE    RMO     X,A
         COMP    BUFFER
@@ -42,7 +56,7 @@ LINE    RMO     X,A
         TIXR    X
 CLOSE   CLEAR   A
         STCH    0,X
-LENGTH  RMO     X,A
+        RMO     X,A
         SUB     BUFFER
 DONE    LDX     SAVEX
         COMP    =-1
@@ -50,13 +64,14 @@ DONE    LDX     SAVEX
 ENDED   RMO     X,A
         COMP    BUFFER
         JGT     CLOSE           . a last line with no newline
-        CLEAR   A
+EMPTY   CLEAR   A
         STCH    0,X
-        LDA     =-1
+NONE    LDA     =-1
         J       DONE
 SAVEX   RESW    1
 BUFFER  RESW    1
 LAST    RESW    1
+HELD    WORD    0               . a byte read ahead, or 0
 
 . Skips blanks and line ends, and returns the decimal number that follows, which may have a sign.
 . The byte after it is used up, or both bytes of a CRLF.

@@ -144,8 +144,20 @@ TEST_CASE("GETCH and GETS tell the end of the input from an empty line", "[stdli
     CHECK(line("\n", 6) == "0 > 0#####");
     CHECK(line("", 6) == "-1 = 0#####");
     CHECK(line("abcdefg", 4) == "3 > abc0##");
-    CHECK(line("abc", 1) == "0 > 0#####");
-    CHECK(line("abc", 0) == "0 > ######");
+    CHECK(line("abc\r\n", 5) == "3 > abc0##");
+    CHECK(line("", 1) == "-1 = 0#####");
+    CHECK(line("abc", 1) == "-1 = 0#####");
+    CHECK(line("abc", 0) == "-1 = ######");
+
+    const auto pieces = [](const std::string& input, int size) {
+        return printed(formatted(" LDS #{}\nMORE LDA #V\n +JSUB GETS\n JEQ HALT\n LDA #V\n +JSUB PUTS\n"
+                                 " +JSUB PUTNL\n J MORE",
+                                 size),
+                       {}, input);
+    };
+    for (int size = 2; size < 8; ++size)
+        CHECK(pieces("abc\r\n\r\nde\r\n", size) == pieces("abc\n\nde\n", size));
+    CHECK(pieces("a\rb\r\r\nc\r", 3) == "a\r\nb\r\n\nc\r\n");
 }
 
 TEST_CASE("GETINT reads any word, and says when there is none", "[stdlib]") {
