@@ -98,6 +98,13 @@ void check_long_address(const Statement& statement, const Value& target) {
 }
 
 void check_standard_address(const Statement& statement, const Value& target) {
+    if (target.number < 0 && !target.is_absolute())
+        throw Problem{
+            statement.operand,
+            formatted("{} needs the offset {}, and a standard SIC address cannot hold a negative one",
+                      statement.operand, target.number),
+            "leave the offset out of the operand and add it to X instead, or leave out --sic and use format "
+            "4"};
     if (!fits(target.number, 0x7FFF))
         throw Problem{
             statement.operand,

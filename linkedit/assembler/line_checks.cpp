@@ -14,6 +14,58 @@ bool at_arithmetic(Scanner scanner) {
            is_digit(scanner.peek());
 }
 
+bool is_number(std::string_view word) {
+    return !word.empty() && is_digit(word.front()) &&
+           word.find_first_not_of("0123456789ABCDEFabcdefHhXxo.,+-") == std::string_view::npos;
+}
+
+/// Other languages' bit operators. Before words they are only the ornament of a comment.
+void check_bit_operator(Scanner scanner, Problems& problems) {
+    const std::string_view rest = scanner.rest();
+    const std::string_view sign = rest.substr(0, rest.find_first_not_of("<>|&^"));
+    if (sign != "<<" && sign != ">>" && sign != "|" && sign != "&" && sign != "^")
+        return;
+    scanner.advance(sign.size());
+    scanner.skip_blanks();
+    const std::string fix = "expressions have + - * / and %; if this is a comment, start it with a dot";
+    if (is_digit(scanner.peek()) || scanner.peek() == '(' || constant_letter(scanner) != 0)
+        throw Problem{sign, formatted("there is no operator {}", sign), fix};
+    const bool has_name = is_name(scanner.take_word());
+    scanner.skip_blanks();
+    if (has_name && scanner.at_comment())
+        problems.warn(sign, formatted("there is no operator {}, so this is taken as a comment", sign), fix);
+}
+
+/// An X right after an address, with blanks or a dot for its comma, that does not open a sentence.
+void check_lost_index(Scanner scanner, const Statement& statement, Problems& problems) {
+    if (statement.operation == nullptr || statement.operation->operands != Operands::memory ||
+        statement.addressing != Addressing::simple || statement.indexed)
+        return;
+    const char* start = scanner.position();
+    if (!scanner.accept('.'))
+        scanner.skip_blanks();
+    const bool is_close = scanner.since(start) == " " || scanner.since(start) == ".";
+    const std::string_view word = scanner.take_alphanumeric();
+    if (!equal_ignoring_case(word, "X"))
+        return;
+    const bool is_set_off = scanner.peek() == '\t' || scanner.rest().starts_with("  ");
+    scanner.skip_blanks();
+    if (scanner.at_comment() || (is_close && is_set_off))
+        problems.add({word, "a comma is missing before X",
+                      formatted("write {},X to index, or start the comment with a blank and a dot",
+                                statement.operand)});
+}
+
+void check_lost_item(Scanner scanner, Problems& problems) {
+    const bool is_constant = constant_letter(scanner) != 0;
+    const std::string_view word = scanner.take_word();
+    scanner.skip_blanks();
+    if (is_constant || (is_number(word) &&
+                        (scanner.at_comment() || is_digit(scanner.peek()) || constant_letter(scanner) != 0)))
+        problems.warn(word, formatted("this {} is taken as a comment", is_constant ? "constant" : "number"),
+                      "put a comma before another item, or a dot before a comment");
+}
+
 void check_standard_sic(const Fields& fields) {
     const std::string fix = "it needs SIC/XE: leave out --sic";
     const Operation& operation = *fields.keyword->operation;
@@ -37,6 +89,13 @@ Problem unknown_operation(const Fields& fields) {
         fix = "a line is [label] operation [operand]; a comment starts with a dot, and a label alone ends in "
               "a colon";
     return {fields.operation, formatted("unknown operation '{}'", word), fix};
+}
+
+Problem ambiguous_line(const Fields& fields) {
+    return {fields.label,
+            formatted("{} may be a label here, or an operation on {}", fields.label, fields.operation),
+            formatted("write {}: for a label, or else start the comment after {} with a dot", fields.label,
+                      fields.operation)};
 }
 
 void check_label(std::string_view label) {
@@ -64,6 +123,7 @@ void check_operation(const Fields& fields, bool standard_sic) {
 }
 
 void check_rest(Scanner scanner, const Statement& statement, Problems& problems) {
+    check_lost_index(scanner, statement, problems);
     const bool after_blank = scanner.skip_blanks();
     if (scanner.at_comment())
         return;
@@ -73,21 +133,17 @@ void check_rest(Scanner scanner, const Statement& statement, Problems& problems)
     if (!after_blank || scanner.peek() == ')' || at_arithmetic(scanner))
         throw Problem{scanner.next_word(), "unexpected text after the operand",
                       "if this is a comment, put a blank and a dot before it"};
+    check_bit_operator(scanner, problems);
+    if (statement.loads_bytes() && statement.operation == nullptr)
+        check_lost_item(scanner, problems);
+}
 
-    // A comment needs no dot, but these are more likely operands that lost their comma.
+void check_after_csect(Scanner scanner, Problems& problems) {
     const std::string_view word = scanner.take_word();
     scanner.skip_blanks();
-    const bool is_address =
-        statement.operation != nullptr && statement.operation->operands == Operands::memory;
-    if (is_address && statement.addressing == Addressing::simple && !statement.indexed && word == "X" &&
-        scanner.at_comment() && is_blank(word.data()[-1]) && !is_blank(word.data()[-2]))
-        problems.add({word, "a comma is missing before X",
-                      formatted("write {},X to index, or start the comment with a dot", statement.operand)});
-    const bool is_datum = statement.loads_bytes() && statement.operation == nullptr;
-    if (is_datum && std::all_of(word.begin(), word.end(), is_digit) &&
-        (scanner.at_comment() || is_digit(scanner.peek())))
+    if (is_number(word) && scanner.at_comment())
         problems.warn(word, "this number is taken as a comment",
-                      "put a comma before another item, or a dot before a comment");
+                      "CSECT takes no address: its section starts at 0, and the linker places it");
 }
 
 Address read_start_address(std::string_view operand) {

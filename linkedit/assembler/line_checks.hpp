@@ -8,6 +8,9 @@ namespace sicxe::linkedit::assembler {
 
 Problem unknown_operation(const Fields& fields);
 
+/// For a line whose first two words are a label and an operation, or just as well an operation and a name.
+Problem ambiguous_line(const Fields& fields);
+
 void check_label(std::string_view label);
 
 /// Whether the keyword goes with its `+`, its label, the presence of an operand and the machine.
@@ -15,6 +18,8 @@ void check_operation(const Fields& fields, bool standard_sic);
 
 /// After an operand only a comment may follow.
 void check_rest(Scanner scanner, const Statement& statement, Problems& problems);
+
+void check_after_csect(Scanner scanner, Problems& problems);
 
 Address read_start_address(std::string_view operand);
 

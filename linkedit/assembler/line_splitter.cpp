@@ -58,6 +58,13 @@ bool takes_a_name(const Keyword& keyword) {
            (keyword.operation == nullptr || keyword.operation->operands == Operands::memory);
 }
 
+/// Whether the operand is a name that must be defined, so that a line misread as this operation is refused.
+bool takes_a_symbol(const Keyword& keyword) {
+    const Action action = keyword.action;
+    return takes_a_name(keyword) && action != Action::use && action != Action::extref &&
+           action != Action::pass_on && action != Action::start && action != Action::macro;
+}
+
 /// Whether the text starts as only an operand does, and not as a comment would.
 bool starts_like_operand(std::string_view text) {
     const Scanner scanner(text);
@@ -82,7 +89,7 @@ std::optional<bool> label_by_grammar(const Fields& first, const Fields& second) 
     Scanner after_operand(second.rest);
     after_operand.take_word();
     after_operand.skip_blanks();
-    if (starts_like_operand(second.rest) && after_operand.at_comment())
+    if (!takes_a_symbol(*first.keyword) && starts_like_operand(second.rest) && after_operand.at_comment())
         return true;
     return std::nullopt;
 }
@@ -109,15 +116,11 @@ std::optional<Fields> LineSplitter::split(std::string_view line) {
     if (scanner.at_comment() || scanner.peek() == '#')
         return std::nullopt;
     if (scanner.peek() == '*' || scanner.peek() == '-') {
-        // A mark for "no label" if an operation follows. Otherwise a star opens a comment, and so does a
-        // rule.
+        // Only - and ** stand for no label. Anything else is a comment, a rule or a listing's `* =literal`.
         const std::string_view mark = scanner.take_word();
         scanner.skip_blanks();
         const Fields fields = operation_at(scanner);
-        const bool is_mark =
-            mark.size() <= 3 && mark.find_first_not_of(mark.front()) == std::string_view::npos;
-        const bool may_be_comment = mark != "-" && mark != "**";
-        if (fields.operation.empty() || (may_be_comment && (!is_mark || fields.keyword == nullptr)))
+        if (fields.operation.empty() || (mark != "-" && mark != "**"))
             return std::nullopt;
         return fields;
     }
@@ -128,8 +131,12 @@ std::optional<Fields> LineSplitter::split(std::string_view line) {
             before_operand_ = before(line, fields.rest);
         else if (fields.keyword->wants == Wants::optional_operand && fields.keyword->action != Action::start)
             fields.rest_is_set_off = is_set_off(line, fields.rest);
-        if (fields.label.empty())
+        if (fields.label.empty()) {
             indented_lead_ += before_operation_->empty() ? -1 : 1;
+            before_unlabelled_ = before_operation_;
+        } else {
+            before_label_ = before(line, fields.label);
+        }
     }
     return fields;
 }
@@ -155,11 +162,11 @@ Fields LineSplitter::split_statement(std::string_view line, Scanner scanner) con
         return first;
 
     const Fields second = operation_at(Scanner(first.rest));
+    if (first.keyword != nullptr && second.keyword != nullptr)
+        return choose_reading(line, first, second);
     const bool in_label_column = first.operation.data() == line.data() && indented_lead_ >= 0;
     bool labelled = false;
-    if (first.keyword != nullptr && second.keyword != nullptr)
-        labelled = opens_with_label(line, first, second);
-    else if (first.keyword != nullptr)
+    if (first.keyword != nullptr)
         labelled = in_label_column && indented_lead_ > 0 && first.keyword->wants == Wants::operand &&
                    second.operation.empty();
     else if (second.keyword != nullptr || second.operation.empty())
@@ -171,10 +178,13 @@ Fields LineSplitter::split_statement(std::string_view line, Scanner scanner) con
     return labelled ? with_label(first.operation, second) : first;
 }
 
-bool LineSplitter::opens_with_label(std::string_view line, const Fields& first, const Fields& second) const {
-    if (const auto settled = label_by_grammar(first, second))
-        return *settled;
-    return label_by_layout(line, first, second).value_or(label_by_habit(first, second));
+Fields LineSplitter::choose_reading(std::string_view line, const Fields& first, const Fields& second) const {
+    const std::optional<bool> by_layout = label_by_layout(line, first, second);
+    if (!label_by_grammar(first, second).value_or(by_layout.value_or(label_by_habit(first, second))))
+        return first;
+    Fields fields = with_label(first.operation, second);
+    fields.label_is_guess = !by_layout.value_or(false) && takes_a_symbol(*first.keyword);
+    return fields;
 }
 
 std::optional<bool> LineSplitter::label_by_layout(std::string_view line, const Fields& first,
@@ -185,8 +195,15 @@ std::optional<bool> LineSplitter::label_by_layout(std::string_view line, const F
     const std::size_t first_column = width_of(before(line, first.operation));
     if (first_column == 0)
         return indented_lead_ > 0 ? std::optional(true) : std::nullopt;
-    // One leading blank is what free-form files give to labels and operations alike.
-    if (first_column == operation_column && first_column > 1)
+    // Free-form files indent labels and operations alike, most often by one blank.
+    const auto starts_after = [first_column](const std::optional<std::string_view>& lead) {
+        return lead && width_of(*lead) == first_column;
+    };
+    const bool takes_symbol = takes_a_symbol(*first.keyword);
+    if (first_column == operation_column && first_column > 1 &&
+        !(takes_symbol && starts_after(before_label_)))
+        return false;
+    if (takes_symbol && starts_after(before_unlabelled_) && before_label_ && before_label_->empty())
         return false;
     if (width_of(before(line, second.operation)) == operation_column && !has_no_operand(second) &&
         first_column > 1)

@@ -22,6 +22,8 @@ struct Fields {
     /// The operand and the comment.
     std::string_view rest{};
     bool label_has_colon = false;
+    /// The line also reads as an operation, spelled like `label`, on a symbol spelled like `operation`.
+    bool label_is_guess = false;
     /// The operand is optional, and `rest` is words that stand well to the right of this file's operands.
     bool rest_is_set_off = false;
 
@@ -36,13 +38,16 @@ public:
 private:
     bool is_set_off(std::string_view line, std::string_view rest) const;
     Fields split_statement(std::string_view line, Scanner scanner) const;
-    bool opens_with_label(std::string_view line, const Fields& first, const Fields& second) const;
+    Fields choose_reading(std::string_view line, const Fields& first, const Fields& second) const;
     std::optional<bool> label_by_layout(std::string_view line, const Fields& first,
                                         const Fields& second) const;
 
     /// The previous statement's line up to its operation, which shows where this file keeps operations.
     std::optional<std::string_view> before_operation_;
     std::optional<std::string_view> before_operand_;
+    /// The same up to the last label, and up to the last operation that had none.
+    std::optional<std::string_view> before_label_;
+    std::optional<std::string_view> before_unlabelled_;
     /// Of the statements without a label so far, how many more were indented than started in column 1.
     std::int32_t indented_lead_ = 0;
 };

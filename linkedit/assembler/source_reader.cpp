@@ -38,6 +38,9 @@ public:
         for (const SymbolId label : lone_labels_)
             if (!program_.symbols[label].is_used)
                 check_unused_lone_word(program_.symbols[label].name, problems_);
+        for (const GuessedLabel& guess : guessed_labels_)
+            if (reads_both_ways(guess))
+                problems_.add(ambiguous_line(guess.fields));
         return std::move(program_);
     }
 
@@ -49,6 +52,20 @@ private:
         std::string_view text;
         std::uint32_t number;
     };
+
+    struct GuessedLabel {
+        Fields fields;
+        std::size_t section;
+        SymbolId label;
+    };
+
+    /// Nothing needs the label, and the word that was taken for the operation is a name as well.
+    bool reads_both_ways(const GuessedLabel& guess) const {
+        const std::string_view name = guess.fields.operation;
+        return !program_.symbols[guess.label].is_used && name != guess.fields.label &&
+               (symbols_.find(guess.section, name) != nullptr ||
+                program_.sections[guess.section].name == name);
+    }
 
     Section& section() { return program_.sections.back(); }
 
@@ -190,6 +207,8 @@ private:
             symbols_.define(fields.label, Symbol::Kind::label, size_of(program_.statements));
         if (fields.operation.empty() && !fields.label_has_colon)
             lone_labels_.push_back(label);
+        if (fields.label_is_guess)
+            guessed_labels_.push_back({fields, program_.sections.size() - 1, label});
     }
 
     /// Each item of a list is a statement of its own.
@@ -259,6 +278,8 @@ private:
                           "begin another control section with CSECT, or end this program with END first"};
         if (is_start)
             section().start = read_start_address(fields.rest);
+        else
+            check_after_csect(Scanner(fields.rest), problems_);
         add_statement();
     }
 
@@ -372,6 +393,7 @@ private:
     /// A label alone on its line waits for the next, which may be its EQU.
     std::optional<Line> lone_label_;
     std::vector<SymbolId> lone_labels_;
+    std::vector<GuessedLabel> guessed_labels_;
 };
 
 } // namespace

@@ -207,6 +207,41 @@ TEST_CASE("labels may be spelled like registers, operations and directives", "[a
     CHECK(clean("P START 0\n RSUB\nSTART RSUB\nEND START\n").section().transfer == 3U);
 }
 
+TEST_CASE("an operand spelled like a keyword never costs its instruction", "[assembler]") {
+    check_encodings({
+        {"BASE    WORD    10\n        MUL     BASE    10", "00000A232FFA"},
+        {"DIV     RSUB\n        JSUB    DIV     2", "4F00004B2FFA"},
+        {"WORD WORD 5\n LDA WORD\n LDA WORD 5\n STA WORD total\ntotal EQU 1", "000005032FFA032FF70F2FF4"},
+        {"BASE WORD 1\n RSUB\n MUL BASE ten", "0000014F0000232FF7"},
+        {"    V RSUB\n    LDA SUB\n    SUB WORD 5", "4F0000032000000005"},
+    });
+    check_mistakes({{" MUL BASE 10\nBASE WORD 10", 2, {"MUL may be a label here", "MUL:", "dot"}},
+                    {"LDA WORD 5\nWORD WORD 5", 2, {"an operation on WORD"}}});
+}
+
+TEST_CASE("a starred or ruled comment is one whatever its first word", "[assembler]") {
+    for (const std::string comment : {"* Fix this later", "* Clear a first", "*** NORM ***", "--- FLOAT ---",
+                                      "* LDA #7", "* Add the numbers", "-- RSUB", "* =C'EOF'"})
+        check_encodings({{comment + "\n BYTE 1", "01"}});
+}
+
+TEST_CASE("the tail of an operand does not pass for a comment", "[assembler]") {
+    for (const std::string source :
+         {" LDA #1 << 4", " LDA #8 | 1", " LDA #7 & X'03'", " WORD 1 ^ 2", " RESB 8 >>(1)"})
+        check_mistakes({{source, 2, {"there is no operator"}}});
+    for (const std::string source :
+         {"B LDA B.X", "B LDA B  X", "B LDA B x", "B LDA B\tX . it", "B LDA B X  get it"})
+        check_mistakes({{source, 2, {"B,X"}}});
+    for (const std::string source :
+         {" WORD 1 2", " WORD 1 0x2", " BYTE C'A' X'0A'", " FLOT 1.5 2.5", "Q CSECT 1000", "M WORD 1 | M"}) {
+        INFO(source);
+        const Result result = assembled(program(source));
+        CHECK((result.errors == 0 && contains(result.messages, "taken as a comment")));
+    }
+    check_encodings(
+        {{"B LDA B X is kept\n LDA B .X\n LDA B | load it\n BYTE 1 1st", "032FFD032FFA032FF701"}});
+}
+
 TEST_CASE("each mistake gets one error, with its fix", "[assembler]") {
     check_mistakes({
         {" LDQ #1", 2, {"unknown operation 'LDQ'", "did you mean"}},
@@ -271,6 +306,8 @@ TEST_CASE("each mistake gets one error, with its fix", "[assembler]") {
     check_mistakes({{" LDA #1", 2, {"--sic"}},
                     {" +LDA 1", 2, {"format 4"}},
                     {" CLEAR A", 2, {"no CLEAR"}},
+                    {" EXTREF T\n LDA T-3,X", 3, {"offset -3", "add it to X"}},
+                    {"B LDA B-3,X", 2, {"offset -3"}},
                     {" LDA 32768", 2, {"7FFF"}}},
                    {.standard_sic = true, .floats = {}});
 }
