@@ -96,7 +96,7 @@ private:
     void read_record(char letter, std::string_view line) {
         const std::string_view body = line.substr(1);
         switch (letter) {
-        case 'T': return builder_.load(tokenize_text(body, bytes_), line_);
+        case 'T': return builder_.load(tokenize_text(body, builder_.header(), bytes_), line_);
         case 'M': return builder_.modify(tokenize_modification(body), line_);
         case 'D':
             for (const DefinedName& definition : tokenize_define(body, builder_.header()))

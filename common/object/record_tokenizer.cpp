@@ -268,6 +268,38 @@ TextReading text_reading(std::string_view body, std::size_t longest_address) {
     return reading;
 }
 
+/// 0 if the count disagrees with the bytes, 2 if it agrees and the address is in the section, else 1.
+int plausibility(const TextReading& reading, const HeaderRecord& section) {
+    std::size_t digits = 0;
+    std::string_view rest = reading.rest;
+    for (std::string_view token; !(token = take_token(rest)).empty();)
+        digits += token.size() - (has_hex_prefix(token) ? 2 : 0);
+    const auto address = parse_hex(reading.address);
+    const std::size_t wanted = 2 * std::size_t{parse_hex(reading.count).value_or(UINT32_MAX)};
+    if (!address || (digits != wanted && digits != wanted + mask_columns))
+        return 0;
+    return is_inside(*address, section) ? 2 : 1;
+}
+
+/// Eight digits and a separator are either the address and the count, or a wide address.
+TextReading choose_reading(std::string_view body, const HeaderRecord& section) {
+    const TextReading narrow = text_reading(body, 7);
+    std::string_view rest = body;
+    const std::string_view first = take_token(rest);
+    const bool opens_in_columns = first.data() == body.data();
+    // The textbook's columns, with blanks between the bytes to help the eye.
+    if (first.size() != 8 || rest.empty() || (opens_in_columns && is_blank(rest.front())))
+        return narrow;
+    const TextReading wide = text_reading(body, 8);
+    const int for_wide = plausibility(wide, section);
+    const int for_narrow = plausibility(narrow, section);
+    if (for_wide == 2 && for_narrow == 2)
+        throw RecordError(
+            first, formatted("{} could be the T record's address, or its address and its count", first),
+            "give the address six digits, and put a separator after it");
+    return for_wide > for_narrow ? wide : narrow;
+}
+
 TextRecord text_record(const TextReading& reading, Bytes& buffer) {
     TextRecord record{number(reading.address, "address"), {}};
     const std::size_t count = number(reading.count, "byte count");
@@ -354,17 +386,13 @@ std::vector<ReferredName> tokenize_refer(std::string_view body) {
 }
 
 // T = address count [mask] byte*
-TextRecord tokenize_text(std::string_view body, Bytes& buffer) {
+TextRecord tokenize_text(std::string_view body, const HeaderRecord& section, Bytes& buffer) {
     if (const auto opening = opening_columns(body)) {
         const std::string_view digits = body.substr(address_columns + count_columns);
         if (digits.size() == 2 * (*opening & 0xFF) && decode_bytes(digits, buffer))
             return {*opening >> 8, std::nullopt, buffer};
     }
-    // Eight digits are the address and the count, unless the record is delimited and has a count after them.
-    std::string_view probe = body;
-    const bool delimited = !body.empty() && is_separator(body.front());
-    const bool wide = delimited && !take_token(probe).empty() && take_token(probe).size() == count_columns;
-    return text_record(text_reading(body, wide ? 8 : 7), buffer);
+    return text_record(choose_reading(body, section), buffer);
 }
 
 // M = address half-bytes [("+" | "-") [name | number]]

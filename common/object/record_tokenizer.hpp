@@ -58,7 +58,7 @@ std::vector<DefinedName> tokenize_define(std::string_view body, const HeaderReco
 std::vector<ReferredName> tokenize_refer(std::string_view body);
 
 /// The bytes are decoded into `buffer`.
-TextRecord tokenize_text(std::string_view body, Bytes& buffer);
+TextRecord tokenize_text(std::string_view body, const HeaderRecord& section, Bytes& buffer);
 
 ModificationRecord tokenize_modification(std::string_view body);
 

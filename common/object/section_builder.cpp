@@ -46,6 +46,7 @@ void SectionBuilder::start(const HeaderRecord& header, Location location) {
     section().origin = std::move(location);
     text_.take_runs();
     has_mask_ = false;
+    mask_fields_.clear();
     modifications_.clear();
     // Not clear(), whose cost is that of the largest section so far.
     if (symbols_.size() > 100)
@@ -132,9 +133,11 @@ void SectionBuilder::load(const TextRecord& record, std::uint32_t line) {
 
 void SectionBuilder::add_mask_fields(const TextRecord& record, std::uint32_t line) {
     constexpr std::uint32_t first_bit = 0x800;
+    mask_fields_.erase(mask_fields_.lower_bound(record.address),
+                       mask_fields_.lower_bound(record.address + size_of(record.bytes)));
     for (std::uint32_t word = 0; first_bit >> word != 0 && 3 * (word + 1) <= record.bytes.size(); ++word)
         if ((record.mask.value_or(0) & first_bit >> word) != 0)
-            modify({record.address + 3 * word + 1, 4}, line);
+            mask_fields_[record.address + 3 * word + 1] = line;
 }
 
 void SectionBuilder::modify(const ModificationRecord& record, std::uint32_t line) {
@@ -279,6 +282,8 @@ void SectionBuilder::settle_transfer(Address transfer, std::uint32_t line) {
 
 ObjectProgram SectionBuilder::finish(std::optional<Address> transfer, std::uint32_t line) {
     section().text = text_.take_runs();
+    for (const auto& [address, mask_line] : mask_fields_)
+        modify({address, 4}, mask_line);
     settle_definitions();
     settle_references();
     check_fields();

@@ -50,6 +50,8 @@ private:
     ObjectProgram program_;
     TextCollector text_;
     bool has_mask_ = false;
+    /// The line of each, by address. A later masked record replaces those of the words that it overwrites.
+    std::map<Address, std::uint32_t> mask_fields_;
     /// Their `reference` is an index into `symbols_` until the references are settled.
     std::vector<Modification> modifications_;
     std::vector<Symbol> symbols_;

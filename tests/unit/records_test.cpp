@@ -61,7 +61,8 @@ TEST_CASE("every spelling of a record reads as the clean one", "[records]") {
         "R^02MAX^03BUFFER", "R^02^MAX^03^BUFFER^", "R 02 MAX 03 BUFFER", "RMAX   BUFFERMAX   COPY",
         "T^001000^04^4B100000", "T 001000 04 4B 10 00 00", "T.001000.04.4b1.00000.", "T001000 04 4B100000",
         "T00100004 4B100000", "T^001000^044B100000", "T^1000^4^4B100000", "T^0x1000^0x04^0x4B100000",
-        "T^00001000^04^4B100000", "T^001000^0004^4B100000", "T001002020000\nT00100000\nT001000024B10",
+        "T^00001000^04^4B100000", "T^00001000^4^4B100000", "T00001000^0004^4B100000",
+        "T^00100004^4B^10^00^00", "T^001000^0004^4B100000", "T001002020000\nT00100000\nT001000024B10",
         "T001000044B10FFFF\nT001002020000", "M^001001^05^+BUFFER", "M^001001^05+BUFFER",
         "M^001001^05^+^BUFFER^", "M 1001 5 + BUFFER", "M00100105 +BUFFER", "E^001000", "E 1000", "E^0x1000^",
         "E001000\n\n. a comment\n* another");
@@ -85,6 +86,8 @@ TEST_CASE("a record's unusual meanings", "[records]") {
          "HXXPROG000000000006\nRXXXMAX\nT00000006000000000000\nM00000006+XXXMAX\nM00000306+XXPROG\nE\n"},
         {"H P 0 9\nT 0 09 A00 140033 000003 480006\nE",
          "HP     000000000009\nT00000009140033000003480006\nM00000104\nM00000704\nE\n"},
+        {"H P 0 6\nT 0 06 C00 000000 000000\nT 0 03 800 000003\nT 3 03 000 000003\nE",
+         "HP     000000000006\nT00000006000003000003\nM00000104\nE\n"},
         {"H P 0 3\nE\nENTRY P", "HP     000000000003\nE\nother: ENTRY P"},
     }));
     CAPTURE(deck);
@@ -114,6 +117,8 @@ TEST_CASE("a faulty record gets one error, with its line and the values that dis
         {"H P 0 3\nR XXXMAX MAXXXX\nT 0 03 000000\nM 0 06 +MAX\nE",
          "a.obj:4: error: MAX could be short for each of XXXMAX and MAXXXX"},
         {"H P 0 3\nR 02A 02B\nE", "a.obj:2: error: the reference number 02 is given to both A and B"},
+        {"H P 0 2000\nT00001004^03^ABCDEF\nE",
+         "a.obj:2: error: 00001004 could be the T record's address, or its address and its count"},
         {"H P 0 3\nD Q 4\nE", "a.obj:2: error: Q is defined at 000004, outside section P"},
         {"H P 0 FFFFF\nDLISTA000040ENDA000054\nE",
          "a.obj:2: error: the D record can be split into names and addresses in more than one way"},
