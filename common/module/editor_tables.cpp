@@ -44,7 +44,8 @@ struct StoredSection {
         if (!placed.section)
             placed.section = std::make_shared<ControlSection>();
         // clang-format off
-        archive & placed.offset & placed.segment & placed.search_group & section() & assembled_values;
+        archive & placed.offset & placed.segment & placed.search_group & placed.later_groups
+                & section() & assembled_values;
         // clang-format on
     }
 

@@ -13,6 +13,8 @@ struct PlacedSection {
     SegmentNumber segment = 0;
     /// 0 for a section given as input. Otherwise a search took it, with the others of this number.
     std::uint32_t search_group = 0;
+    /// Those of the later members that held the same section.
+    std::vector<std::uint32_t> later_groups{};
 };
 
 struct EditorTables {

@@ -82,7 +82,15 @@ private:
             throw Failure({}, formatted("INCLUDE is nested deeper than the limit of {}", deepest_include));
     }
 
+    /// Source that joins a module is assembled in that module's float format.
+    void inherit_floats() {
+        while (inherited_up_to_ < inputs_.items.size() && !assembler_options_.floats)
+            if (const auto* module = std::get_if<ModuleInput>(&inputs_.items[inherited_up_to_++]))
+                assembler_options_.floats = read_module(module->file).run_time.floats;
+    }
+
     std::vector<Input> read_source(const InputFile& file) {
+        inherit_floats();
         Assembly assembly = assemble(file, assembler_options_, diagnostics_);
         inputs_.listing += assembly.listing;
         std::optional<FloatClaim> floats;
@@ -104,8 +112,10 @@ private:
             return;
         if (directive.verb == Verb::floats)
             assembler_options_.floats = float_format_named(directive.operands[0].name);
-        if (directive.verb == Verb::save || directive.verb == Verb::replace)
+        if (directive.verb == Verb::save || directive.verb == Verb::replace) {
             assembler_options_.floats = options_.link.floats;
+            inherited_up_to_ = inputs_.items.size();
+        }
         if (directive.verb != Verb::include) {
             inputs_.items.emplace_back(std::move(directive));
             return;
@@ -148,6 +158,7 @@ private:
     Inputs inputs_;
     std::vector<OpenFile> open_files_;
     std::size_t includes_ = 0;
+    std::size_t inherited_up_to_ = 0;
 };
 
 } // namespace

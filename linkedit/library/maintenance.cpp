@@ -2,6 +2,7 @@
 
 #include "common/module/editor_tables.hpp"
 #include "common/support/text.hpp"
+#include "linkedit/library/members.hpp"
 
 #include <algorithm>
 
@@ -76,42 +77,20 @@ void store_sections(const Program& program, OpenLibrary& library, const LinkCont
     LinkOptions options = context.options;
     options.partial = true;
     std::map<std::string_view, const ControlSection*> stored;
-    std::set<std::string_view> nocall_names;
-    for (const NameAt& nocall : program.nocall_names)
-        nocall_names.insert(nocall.name);
-    bool entry_is_used = !program.entry;
-    for (const auto* sections : {&program.sections, &program.carried}) {
-        for (const InputSection& input : *sections) {
-            const ControlSection& section = *input.section;
-            if (section.name.empty()) {
-                diagnostics.error(section.origin, "a section with no name cannot become a member")
-                    .note("name it in its H record, or use SAVE");
-            } else if (const auto [earlier, is_new] = stored.emplace(section.name, &section); !is_new) {
-                diagnostics
-                    .error(section.origin,
-                           formatted("two sections would both become the member {}", section.name))
-                    .note("the other is here", earlier->second->origin);
-            } else {
-                for (Reference& reference : input.section->references)
-                    reference.nocall |= nocall_names.contains(reference.name);
-                Program alone;
-                alone.sections = {{input.section, 0, input.floats}};
-                alone.floats = program.floats;
-                alone.origin = program.origin;
-                alone.shared_modules = program.shared_modules;
-                // A main program's own ENTRY CRT0 goes with it, though CRT0 is elsewhere.
-                if (program.entry && (defines(section, program.entry->name) ||
-                                      program.entry->location.file == section.origin.file))
-                    alone.entry = program.entry;
-                entry_is_used |= alone.entry.has_value();
-                put(library, section.name,
-                    link_program(alone, {options, context.libraries, context.guard, diagnostics}));
-            }
-        }
-    }
-    if (!entry_is_used)
-        diagnostics.error(program.entry->location,
-                          formatted("no section defines the entry point {}", program.entry->name));
+    split_into_members(program, diagnostics, [&](const Program& alone) {
+        const ControlSection& section = *alone.sections[0].section;
+        if (section.name.empty())
+            diagnostics.error(section.origin, "a section with no name cannot become a member")
+                .note("name it in its H record, or use SAVE");
+        else if (const auto [earlier, is_new] = stored.emplace(section.name, &section); !is_new)
+            diagnostics
+                .error(section.origin,
+                       formatted("two sections would both become the member {}", section.name))
+                .note("the other is here", earlier->second->origin);
+        else
+            put(library, section.name,
+                link_program(alone, {options, context.libraries, context.guard, diagnostics}));
+    });
 }
 
 std::string list_library(const OpenLibrary& library) {

@@ -89,6 +89,14 @@ EntryPoint choose_entry_point(const Program& program, const Selection& selection
     Diagnostics& diagnostics = context.diagnostics;
     const auto section_of = [&](SectionId id) { return selection.sections[id].section.get(); };
     if (program.entry) {
+        for (const NameAt& other : program.entries)
+            if (other.name != program.entry->name)
+                diagnostics
+                    .error(other.location, formatted("the entry point is {} here, but {} elsewhere",
+                                                     other.name, program.entry->name))
+                    .note("the other is given here", program.entry->location)
+                    .note(other.location.file == command_line_name ? ""
+                                                                   : "-e on the command line overrides both");
         if (const Symbol* symbol = symbols.find(program.entry->name))
             return {section_of(symbol->section), symbol->offset, EntryPoint::Source::directive};
         if (context.options.partial && !selection.sections.empty())

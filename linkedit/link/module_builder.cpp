@@ -31,6 +31,11 @@ public:
         }
         if (link_.entry.source == EntryPoint::Source::open && !open_names_.contains(link_.entry.open_name))
             run_.open_references.push_back(link_.entry.open_name);
+        if (link_.entry.source == EntryPoint::Source::directive &&
+            module_.header.entry == link_.layout.length && !context_.options.partial)
+            context_.diagnostics.error(
+                program_.entry->location,
+                formatted("the entry point {} is just past the end of the program", program_.entry->name));
         add_stubs();
         if (program_.is_shared)
             add_exports();
@@ -133,8 +138,8 @@ private:
         tables.sections.reserve(link_.selection.sections.size());
         for (SectionId id = 0; id < link_.selection.sections.size(); ++id) {
             const ChosenSection& chosen = link_.selection.sections[id];
-            tables.sections.push_back(
-                {chosen.section, link_.layout.offsets[id], link_.tree.segment_of(id), chosen.search_group});
+            tables.sections.push_back({chosen.section, link_.layout.offsets[id], link_.tree.segment_of(id),
+                                       chosen.search_group, chosen.later_groups});
         }
         return tables;
     }

@@ -11,7 +11,8 @@ void merge_floats(std::optional<FloatClaim>& known, const std::optional<FloatCla
             .error(claim->location, formatted("floats are in {} format here, but in {} format elsewhere",
                                               name_of(claim->format), name_of(known->format)))
             .note(formatted("{} format is set here", name_of(known->format)), known->location)
-            .note("a program has one float format; --floats sets it for all the source files");
+            .note("a program has one float format; --floats, or FLOATS ahead of them, sets it for all the "
+                  "source files");
 }
 
 EditorTables read_editable_tables(const LoadModule& module) {

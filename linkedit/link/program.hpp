@@ -18,6 +18,7 @@ struct InputSection {
     /// For a section of an input module, the number of the member that a search once took it with; else 0.
     std::uint32_t search_group = 0;
     std::optional<FloatClaim> floats{};
+    std::vector<std::uint32_t> later_groups{};
 };
 
 struct SharedModuleName {
@@ -68,7 +69,9 @@ struct Program {
     std::vector<SharedModuleName> shared_modules;
     std::vector<NameAt> nocall_names;
     std::optional<NameAt> entry;
-    std::optional<FloatClaim> floats;
+    /// `entry` and any others that nothing overrides. They must agree, unless the sections become members.
+    std::vector<NameAt> entries;
+    std::vector<FloatClaim> floats;
     std::optional<Address> origin;
     bool is_shared = false;
     /// The first is the root.

@@ -28,7 +28,8 @@ bool are_identical(const ControlSection& left, const ControlSection& right) {
 class Search {
 public:
     Search(const Program& program, const LinkContext& context) : program_(program), context_(context) {
-        selection_.floats = program.floats;
+        for (const FloatClaim& claim : program.floats)
+            merge_floats(selection_.floats, claim, context.diagnostics);
         selection_.searched_libraries = program.libraries;
         for (const NameAt& nocall : program.nocall_names)
             selection_.nocall_names.insert(nocall.name);
@@ -40,6 +41,9 @@ public:
                 carriers_.try_emplace(name, input.search_group);
             });
         }
+        for (const InputSection& input : program.carried)
+            for (const std::uint32_t group : input.later_groups)
+                carried_groups_[group].push_back(input);
     }
 
     Selection run() {
@@ -55,8 +59,9 @@ public:
         }
         for (; !wanted_.empty(); wanted_.pop_front())
             look_for(wanted_.front());
-        for (const auto& [group, sections] : carried_groups_)
-            for (const InputSection& input : sections)
+        report_ambiguities();
+        for (const InputSection& input : program_.carried)
+            if (!offered_.contains(input.section.get()))
                 selection_.omissions.push_back(
                     {input.section, "a search had brought it in, and nothing needs it now"});
         std::erase_if(selection_.sections, [](const ChosenSection& chosen) { return !chosen.section; });
@@ -68,6 +73,12 @@ private:
         const Reference* reference;
         std::optional<SectionId> by;
         std::uint32_t round;
+    };
+
+    struct Ambiguity {
+        Location location;
+        const OpenLibrary* library;
+        std::vector<std::string> members;
     };
 
     struct Definers {
@@ -145,17 +156,25 @@ private:
                          : program_.entry->location;
     }
 
+    /// At the end, because one of the members may have been taken for another name, before or since.
+    void report_ambiguities() {
+        for (const auto& [name, ambiguity] : ambiguous_)
+            if (!is_defined(name))
+                context_.diagnostics
+                    .error(ambiguity.location,
+                           formatted("{} is defined by more than one member of {}: {}", name,
+                                     ambiguity.library->path(), listed(ambiguity.members)))
+                    .note(formatted("choose one with INCLUDE {}",
+                                    member_title(ambiguity.members[0], ambiguity.library->path())));
+    }
+
     /// Returns whether the search for the name is over.
     bool take_definer(const OpenLibrary& library, const Wanted& wanted) {
         const std::string& name = wanted.reference->name;
         const std::vector<std::string> members = library.definers(name);
         const bool has_namesake = std::find(members.begin(), members.end(), name) != members.end();
         if (members.size() > 1 && !has_namesake) {
-            if (ambiguous_.insert(name).second)
-                context_.diagnostics
-                    .error(place_of(wanted), formatted("{} is defined by more than one member of {}: {}",
-                                                       name, library.path(), listed(members)))
-                    .note(formatted("choose one with INCLUDE {}", member_title(members[0], library.path())));
+            ambiguous_.try_emplace(name, Ambiguity{place_of(wanted), &library, members});
             return true;
         }
         const std::string& member = has_namesake || members.empty() ? name : members[0];
@@ -179,8 +198,11 @@ private:
 
     void take_carried(std::uint32_t group, const Wanted& wanted) {
         const auto sections = carried_groups_.extract(group);
-        if (sections)
-            take(sections.mapped(), sections.mapped()[0].section->origin.file, wanted);
+        if (!sections)
+            return;
+        for (const InputSection& input : sections.mapped())
+            offered_.insert(input.section.get());
+        take(sections.mapped(), sections.mapped()[0].section->origin.file, wanted);
     }
 
     void take(const std::vector<InputSection>& sections, const std::string& member, const Wanted& wanted) {
@@ -212,6 +234,7 @@ private:
         const ControlSection& other = *selection_.sections[earlier->second.id].section;
         if (are_identical(section, other)) {
             earlier->second.was_brought &= input.search_group != 0;
+            selection_.sections[earlier->second.id].later_groups.push_back(size_of(selection_.steps));
             return formatted("{} has the same section", other.origin.file);
         }
         if (input.search_group != 0)
@@ -242,8 +265,9 @@ private:
     boost::unordered_flat_map<std::string_view, Taken> taken_;
     boost::unordered_flat_map<std::string_view, std::uint32_t> carriers_;
     std::map<std::uint32_t, std::vector<InputSection>> carried_groups_;
+    std::set<const ControlSection*> offered_;
     std::set<std::pair<const OpenLibrary*, std::string>> taken_members_;
-    std::set<std::string> ambiguous_;
+    std::map<std::string, Ambiguity> ambiguous_;
     std::optional<const OpenLibrary*> standard_library_;
 };
 

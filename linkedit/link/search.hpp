@@ -13,6 +13,7 @@ struct ChosenSection {
     std::shared_ptr<const ControlSection> section;
     /// 0 for input. Otherwise 1 more than the index of the search step that took it.
     std::uint32_t search_group = 0;
+    std::vector<std::uint32_t> later_groups{};
 };
 
 /// One member taken.

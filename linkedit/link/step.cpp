@@ -4,6 +4,7 @@
 #include "linkedit/link/edits.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 namespace sicxe::linkedit {
@@ -26,7 +27,7 @@ Step::Step(const LinkContext& context) : context_(context) {
     program_.origin = context.options.origin;
     program_.is_shared = context.options.shared;
     if (context.options.floats)
-        program_.floats = {*context.options.floats, {std::string(command_line_name)}};
+        program_.floats.push_back({*context.options.floats, {std::string(command_line_name)}});
 }
 
 void Step::add(SectionInput input) {
@@ -70,7 +71,10 @@ void Step::add_module(const InputFile& file, const Location& location) {
     for (const PlacedSection& placed : tables.sections) {
         const std::uint32_t group = placed.search_group == 0 ? 0 : earlier_groups + placed.search_group;
         search_groups_ = std::max(search_groups_, group);
-        add_section({std::make_shared<ControlSection>(*placed.section), group});
+        std::vector<std::uint32_t> later_groups;
+        for (const std::uint32_t later : placed.later_groups)
+            search_groups_ = std::max(search_groups_, later_groups.emplace_back(earlier_groups + later));
+        add_section({std::make_shared<ControlSection>(*placed.section), group, {}, std::move(later_groups)});
     }
 }
 
@@ -84,8 +88,7 @@ void Step::inherit(const LoadModule& module, const EditorTables& tables, const L
     if (!tables.entry_name.empty())
         inherited_entries_.push_back({tables.entry_name, {module.name}});
     if (module.run_time.floats)
-        merge_floats(program_.floats, FloatClaim{*module.run_time.floats, {module.name}},
-                     context_.diagnostics);
+        program_.floats.push_back({*module.run_time.floats, {module.name}});
     for (const std::string& name : module.run_time.shared_modules)
         program_.shared_modules.push_back({name, location, true});
     if (module.run_time.segments.empty())
@@ -117,12 +120,9 @@ void Step::obey(Verb verb, const DirectiveOperand& operand, const Location& loca
     case Verb::change: program_.renamings.push_back({name, operand.inner[0], location}); break;
     case Verb::library: program_.libraries.push_back(&context_.libraries.named(name, location)); break;
     case Verb::nocall: program_.nocall_names.push_back({name, location}); break;
-    case Verb::entry: set_entry({name, location}); break;
+    case Verb::entry: program_.entries.push_back({name, location}); break;
     case Verb::weak: weak_names_.push_back({name, location}); break;
-    case Verb::floats:
-        merge_floats(program_.floats, FloatClaim{float_format_named(name).value(), location},
-                     context_.diagnostics);
-        break;
+    case Verb::floats: program_.floats.push_back({float_format_named(name).value(), location}); break;
     case Verb::segment: add_segment(operand, location); break;
     case Verb::parent: set_parent({name, location}); break;
     case Verb::dynamic: program_.shared_modules.push_back({name, location}); break;
@@ -131,18 +131,6 @@ void Step::obey(Verb verb, const DirectiveOperand& operand, const Location& loca
     case Verb::remove:
     case Verb::list: break; // maintenance, which is no part of a program
     }
-}
-
-void Step::set_entry(NameAt entry) {
-    const auto is_typed = [](const NameAt& name) { return name.location.file == command_line_name; };
-    if (!program_.entry || (is_typed(entry) && !is_typed(*program_.entry)))
-        program_.entry = std::move(entry);
-    else if (entry.name != program_.entry->name && is_typed(entry) == is_typed(*program_.entry))
-        context_.diagnostics
-            .error(entry.location, formatted("the entry point is {} here, but {} elsewhere", entry.name,
-                                             program_.entry->name))
-            .note("the other is given here", program_.entry->location)
-            .note(is_typed(entry) ? "" : "-e on the command line overrides both");
 }
 
 void Step::add_segment(const DirectiveOperand& operand, const Location& location) {
@@ -180,9 +168,14 @@ Program Step::finish() && {
     delete_names(program_, diagnostics);
     const NewNames new_names = rename_symbols(program_, diagnostics);
     // What modules said of their sections follows the sections to their new names.
-    if (!program_.entry)
+    if (program_.entries.empty())
         for (const NameAt& entry : inherited_entries_)
-            set_entry({new_names.of(entry.name), entry.location});
+            program_.entries.push_back({new_names.of(entry.name), entry.location});
+    const auto is_typed = [](const NameAt& entry) { return entry.location.file == command_line_name; };
+    if (std::any_of(program_.entries.begin(), program_.entries.end(), is_typed))
+        std::erase_if(program_.entries, std::not_fn(is_typed));
+    if (!program_.entries.empty())
+        program_.entry = program_.entries.front();
     if (program_.segments.empty()) {
         program_.segments = std::move(inherited_segments_);
         for (SegmentDeclaration& segment : program_.segments)

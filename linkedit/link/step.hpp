@@ -16,7 +16,7 @@ public:
     void obey(Verb verb, const DirectiveOperand& operand, const Location& location);
 
     /// Whether there is anything to link.
-    bool has_program() const { return !program_.sections.empty() || program_.entry; }
+    bool has_program() const { return !program_.sections.empty() || !program_.entries.empty(); }
 
     /// Obeys DELETE and CHANGE, which may stand anywhere in the step.
     Program finish() &&;
@@ -26,7 +26,6 @@ private:
     void apply_weak_names(ControlSection& section);
     void inherit(const LoadModule& module, const EditorTables& tables, const Location& location);
     void add_module(const InputFile& file, const Location& location);
-    void set_entry(NameAt entry);
     void add_segment(const DirectiveOperand& operand, const Location& location);
     void set_parent(const NameAt& parent);
 

@@ -159,6 +159,7 @@ TEST_CASE("of two members that define a name, the one of that name is taken", "[
     make_library(scratch, "util.lib",
                  {printer("AA", 'a').defining("BOTH"), printer("BB", 'b').defining("BOTH")});
     scratch.refuses({"main.obj", "util.lib"}, {"main.obj:2:", "AA and BB", "INCLUDE AA(util.lib)"});
+    CHECK(scratch.prints({write_object(scratch, "and", {caller({"BOTH", "BB"})}), "util.lib"}) == "bb");
     make_library(scratch, "util.lib", {printer("BOTH", 'n')});
     CHECK(scratch.prints({"main.obj", "util.lib"}) == "n");
 }
@@ -188,6 +189,38 @@ TEST_CASE("packages that share a section link together", "[directives]") {
     packages("LIBRARY BASE", "LIBRARY BASE");
     scratch.refuses({write_object(scratch, "direct", {caller({"ROOT"})}), "math.lib"},
                     {"undefined symbol ROOT"});
+}
+
+TEST_CASE("a re-edit knows each of the members that held a shared section", "[directives]") {
+    const Scratch scratch;
+    make_library(scratch, "base.lib", {printer("S", 's')});
+    write_object(scratch, "a", {printer("A", 'a', "S")});
+    write_object(scratch, "b", {printer("B", 'b', "S")});
+    maintain(scratch, "INCLUDE a.obj\nLIBRARY BASE\nSAVE A(P)\nINCLUDE b.obj\nLIBRARY BASE\nSAVE B(P)");
+    scratch.linkedit({write_object(scratch, "old", {caller({"A", "B"})}), "p.lib"}).expect(0);
+    const Words callees = GENERATE(Words{"B"}, Words{"B", "A"}, Words{"A", "B"});
+    scratch.linkedit({write_object(scratch, "new", {caller(callees)}), "p.lib"}).expect(0);
+    scratch.linkedit({"old.lm", "-d", "DELETE MAIN", "new.obj", "-o", "old.lm"}).expect(0);
+    CHECK((scratch.read("old.lm") == scratch.read("new.lm")));
+}
+
+TEST_CASE("a file's own directives go with its own members", "[directives]") {
+    const Scratch scratch;
+    scratch.write("one.obj", "ENTRY BOOT\nNOCALL FAR\nFLOATS IEEE\n" + printer("ONE", '1', "FAR").records());
+    scratch.write("two.obj", "ENTRY BOOT\n" + printer("TWO", '2').records());
+    scratch.write("three.obj", "ENTRY THREE\n" + printer("THREE", '3', "FAR").records());
+    scratch.linkedit({"one.obj", "two.obj", "three.obj", "-o", "all.lib"}).expect(0);
+    write_object(scratch, "boot", {printer("BOOT", 'b')});
+    CHECK(scratch.prints({"-d", "INCLUDE ONE(ALL)", "boot.obj"}) == "b");
+    CHECK(scratch.prints({"-d", "INCLUDE TWO(ALL)", "boot.obj", "--floats", "book"}) == "b");
+    scratch.refuses({"-d", "INCLUDE THREE(ALL)"}, {"undefined symbol FAR"});
+}
+
+TEST_CASE("source that joins a module takes its float format", "[directives]") {
+    const Scratch scratch;
+    scratch.write("k.asm", "K START 0\n LDF =F'65.5'\n FIX\n WD #1\n RSUB\n END\n");
+    scratch.linkedit({"k.asm", "--floats", "ieee"}).expect(0);
+    CHECK(scratch.prints({"k.lm", "-d", "DELETE K", "k.asm"}) == "A");
 }
 
 TEST_CASE("a NOCALL name is 0, and using it as an address is a fault", "[directives]") {

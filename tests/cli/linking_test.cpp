@@ -142,6 +142,8 @@ TEST_CASE("what does not fit is refused", "[linking]") {
     scratch.refuses({"big.obj"}, {"big.obj:4:", "would end at 120000", "1 MiB"});
     scratch.write("narrow.obj", deck({Section("P", "030000").with_length(0x2000).modified(1, 3, "+FAR"),
                                       printer("FAR", 'f')}));
+    scratch.refuses({scratch.write("end.obj", printer("P", 'p').defining("PAST", 9).records()), "-e", "PAST"},
+                    {"just past the end"});
     scratch.refuses({"narrow.obj"}, {"narrow.obj:4:", "0 to FFF", "is 2000"});
 }
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "linkedit/link/program.hpp"
+
+#include <functional>
+
+namespace sicxe::linkedit {
+
+/// Gives `visit` each section as a program of its own. A directive in a file that has sections is about those
+/// alone, and one in a script or on the command line is about all.
+void split_into_members(const Program& program, Diagnostics& diagnostics,
+                        const std::function<void(const Program&)>& visit);
+
+} // namespace sicxe::linkedit
