@@ -26,6 +26,15 @@ system::File open_stream(const std::string& path) {
     return {path, system::File::Mode::truncate};
 }
 
+bool is_behind_stream(int number, const system::FileStatus& file) {
+    try {
+        return file.kind == system::FileKind::regular &&
+               system::File::standard(number).status().identity == file.identity;
+    } catch (const Failure&) {
+        return false; // it is closed
+    }
+}
+
 std::string unused_name_beside(const std::string& target) {
     for (unsigned attempt = 0;; ++attempt) {
         std::string name =
@@ -63,6 +72,10 @@ void OutputGuard::claim(const std::string& path, Role role) {
     for (const std::string& other : outputs_)
         if (same_file(other, path))
             throw refusal(formatted("{}, which is another output of this run", other));
+    if (status && is_behind_stream(1, *status))
+        throw refusal("the file that standard output goes to");
+    if (status && is_behind_stream(2, *status))
+        throw refusal("the file that standard error goes to");
     if (status && role == Role::by_product && is_module_or_library(path))
         throw refusal("a load module or a library");
     outputs_.push_back(path);

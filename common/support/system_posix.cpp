@@ -4,6 +4,7 @@
 
 #include "common/support/diagnostics.hpp"
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -14,6 +15,7 @@
 #include <utility>
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -48,15 +50,40 @@ FileStatus converted(const struct stat& status) {
             {static_cast<std::uint64_t>(status.st_dev), static_cast<std::uint64_t>(status.st_ino)}};
 }
 
-int flags_of(File::Mode mode) {
+int flags_of(const std::string& path, File::Mode mode) {
     if (mode == File::Mode::read)
         return O_RDONLY;
+    // Whoever opened the stream has emptied the file behind it, if that was wanted.
+    if (is_device_name(path))
+        return O_WRONLY | O_APPEND;
     return O_WRONLY | O_CREAT | (mode == File::Mode::truncate ? O_TRUNC : O_EXCL);
+}
+
+/// Or the next file opened would get the stream's number, and its bytes. The filler is opened in the wrong
+/// direction, so using the stream still fails.
+void fill_closed_standard_streams() {
+    std::array<pollfd, 3> streams{{{STDIN_FILENO, 0, 0}, {STDOUT_FILENO, 0, 0}, {STDERR_FILENO, 0, 0}}};
+    ::poll(streams.data(), streams.size(), 0);
+    for (const pollfd& stream : streams)
+        // macOS says POLLNVAL of an open device too.
+        if ((stream.revents & POLLNVAL) != 0 && ::fcntl(stream.fd, F_GETFD) < 0)
+            ::open("/dev/null", stream.fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+/// Unless hang-ups are ignored, as under `nohup`.
+void terminate_on_hang_up() {
+    struct sigaction action {};
+    if (::sigaction(SIGHUP, nullptr, &action) != 0 || action.sa_handler == SIG_IGN)
+        return;
+    action.sa_handler = [](int) { std::raise(SIGTERM); };
+    action.sa_flags = 0;
+    ::sigaction(SIGHUP, &action, nullptr);
 }
 
 } // namespace
 
 std::vector<std::string> start_process(int count, char** arguments) {
+    fill_closed_standard_streams();
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     return {arguments + (count > 0 ? 1 : 0), arguments + count};
@@ -113,6 +140,7 @@ volatile std::sig_atomic_t& catch_interrupts() {
     };
     ::sigaction(SIGINT, &action, nullptr);
     ::sigaction(SIGTERM, &action, nullptr);
+    terminate_on_hang_up();
     return interrupts.count;
 }
 
@@ -122,7 +150,7 @@ std::optional<FileStatus> status_of(const std::string& path) {
 }
 
 File::File(std::string path, Mode mode)
-    : path_(std::move(path)), descriptor_(::open(path_.c_str(), flags_of(mode) | O_CLOEXEC, 0666)),
+    : path_(std::move(path)), descriptor_(::open(path_.c_str(), flags_of(path_, mode) | O_CLOEXEC, 0666)),
       owned_(true) {
     if (descriptor_ < 0)
         fail(path_, mode == Mode::read ? "read" : "write");
