@@ -28,6 +28,19 @@ std::pair<std::string_view, std::string_view> split_condition(std::string_view t
     return {text, {}};
 }
 
+std::size_t find_unquoted(std::string_view text, char sign) {
+    char quote = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (quote == 0 && text[at] == sign)
+            return at;
+        if (quote == 0 && (text[at] == '"' || text[at] == '\''))
+            quote = text[at];
+        else if (text[at] == quote)
+            quote = 0;
+    }
+    return std::string_view::npos;
+}
+
 std::string only_word(std::string_view text, std::string_view what) {
     const std::vector<std::string> words = split_words(text);
     if (words.size() != 1)
@@ -82,7 +95,11 @@ void Commands::start(std::string_view text) {
 
 void Commands::restart(std::string_view text) {
     RunOptions& options = session_.options();
-    const std::size_t sign = text.find('<');
+    if (find_unquoted(text, '>') != std::string_view::npos ||
+        find_unquoted(text, '|') != std::string_view::npos)
+        throw Failure({}, "the debugger cannot redirect the program's output",
+                      "start relload with --write 01=FILE, or put quotes around an argument with > or |");
+    const std::size_t sign = find_unquoted(text, '<');
     if (sign != std::string_view::npos) {
         const std::string path = only_word(text.substr(sign + 1), "one file after <");
         system::File(path, system::File::Mode::read).close(); // so that a wrong name changes nothing

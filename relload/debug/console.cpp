@@ -79,8 +79,10 @@ Ending Console::run() {
         if (script_)
             read_script(*script_);
     });
-    if (at_terminal_ || !script_)
-        succeeded = attempt([&] { at_terminal_ ? read_terminal() : read_pipe(); });
+    if (at_terminal_)
+        succeeded = attempt([&] { read_terminal(); });
+    else if (!script_)
+        succeeded = read_pipe();
 
     const Outcome unfinished = session_.machine().steps() == 0 ? Outcome::loaded : Outcome::interrupted;
     Ending ending = session_.process().ending().value_or(Ending{unfinished});
@@ -149,15 +151,20 @@ void Console::read_terminal() {
     }
 }
 
-void Console::read_pipe() {
-    while (!done_) {
-        const auto text = read_line();
-        if (!text)
-            return;
-        LineReader lines(InputFile{std::string(standard_input_name), bytes_of(*text)});
-        while (const auto line = lines.next())
-            attempt([&] { echo_and_execute(*line); });
-    }
+/// Goes on past a failed command, since the writer may be a program that reads each answer.
+bool Console::read_pipe() {
+    bool all_succeeded = true;
+    const bool was_read = attempt([&] {
+        while (!done_) {
+            const auto text = read_line();
+            if (!text)
+                return;
+            LineReader lines(InputFile{std::string(standard_input_name), bytes_of(*text)});
+            while (const auto line = lines.next())
+                all_succeeded &= attempt([&] { echo_and_execute(*line); });
+        }
+    });
+    return was_read && all_succeeded;
 }
 
 bool Console::attempt(const std::function<void()>& work) {

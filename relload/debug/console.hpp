@@ -23,7 +23,7 @@ private:
 
     void read_script(const InputFile& file);
     void read_terminal();
-    void read_pipe();
+    bool read_pipe();
     bool attempt(const std::function<void()>& work);
     void echo_and_execute(std::string_view line);
 

@@ -140,6 +140,9 @@ TEST_CASE("a mistaken command says what is wrong and changes nothing", "[debugge
         {"finish", "outermost"},
         {"run\nstep", "has ended"},
         {"run < absent", "cannot read"},
+        {"run > out", "--write 01=FILE"},
+        {"start one 2>>out", "--write 01=FILE"},
+        {"run | less", "--write 01=FILE"},
         {"info nothing", "registers"},
     };
     for (const auto& [command, phrase] : mistakes)
@@ -290,11 +293,17 @@ TEST_CASE("commands and the program's input never mix", "[debugger]") {
     scratch.relload({"p.lm", "-x", scratch.write("self.txt", "source self.txt\n")}).expect(125, {"32 deep"});
 }
 
+TEST_CASE("a failed command on standard input shows in the status, and the rest still run", "[debugger]") {
+    const Debugged program(factorial);
+    program.scratch.relload({"p.lm", "--debug"}, "print NOPE\nrun\n").expect(125, {"no symbol", "halted"});
+    program.scratch.relload({"p.lm", "--debug"}, "run '>' \"a<b\"\n").expect(0, {"halted"});
+}
+
 TEST_CASE("source files are found where the user says", "[debugger]") {
     const Scratch scratch;
     scratch.linkedit({scratch.write("far/away/p.asm", factorial)}).expect(0);
     scratch.relload({"p.lm", "--debug"}, "list\ndirectory far/away\nlist\n")
-        .expect(0, {"at p.asm:3", "cannot find p.asm", "=> 3     FIRST   LDA     N"});
+        .expect(125, {"at p.asm:3", "cannot find p.asm", "=> 3     FIRST   LDA     N"});
 }
 
 TEST_CASE("a trace shows each instruction as it is when it runs", "[debugger]") {
