@@ -7,6 +7,7 @@
 #include "relload/report/json_report.hpp"
 #include "relload/report/machine_state.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace sicxe {
@@ -61,13 +62,34 @@ void claim_output(const std::string& path, OutputGuard& guard) {
         system::require_writable(path);
 }
 
+bool is_attached(Device device, const RunOptions& options) {
+    const auto names_it = [&](const DeviceFile& file) { return file.device == device; };
+    return std::any_of(options.reads.begin(), options.reads.end(), names_it) ||
+           std::any_of(options.writes.begin(), options.writes.end(), names_it);
+}
+
+/// A `--write` file is emptied before anyone knows which devices the program reads.
+void spare_device_files(const std::string& path, const RunOptions& options) {
+    if (path == "-" || system::is_device_name(path))
+        return;
+    for (const Device device : devices_defaulting_to(path))
+        if (!is_attached(device, options))
+            throw Failure(
+                {path},
+                formatted("will not write over the file of device {:02X}, which the program may read",
+                          device),
+                "give this output another name, or remove the file first");
+}
+
 /// On a copy of the guard: the real claims are made as each file is written, when more inputs may be known.
 void check_outputs(const RunOptions& options, OutputGuard guard) {
     for (const std::string& path : {options.report, options.core})
         if (!path.empty())
             claim_output(path, guard);
-    for (const DeviceFile& file : options.writes)
+    for (const DeviceFile& file : options.writes) {
         claim_output(file.path, guard);
+        spare_device_files(file.path, options);
+    }
 }
 
 void check_ranges(Session& session) {

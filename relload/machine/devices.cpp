@@ -63,6 +63,15 @@ std::string default_path(Device device) {
     return formatted("{:02X}.dev", device);
 }
 
+/// Opened again, a standard stream would have a buffer and a position of its own.
+std::optional<Device> standard_output_named(std::string_view path) {
+    if (path == "-" || path == "/dev/stdout" || path == "/dev/fd/1" || path == "/proc/self/fd/1")
+        return standard_output;
+    if (path == "/dev/stderr" || path == "/dev/fd/2" || path == "/proc/self/fd/2")
+        return standard_error;
+    return std::nullopt;
+}
+
 Failure wrong_direction(Device device, std::string_view has, std::string_view wanted) {
     return {{},
             formatted("device {:02X} is an {} device, so the program cannot {} it", device, has, wanted),
@@ -70,6 +79,18 @@ Failure wrong_direction(Device device, std::string_view has, std::string_view wa
 }
 
 } // namespace
+
+std::vector<Device> devices_defaulting_to(const std::string& path) {
+    std::vector<Device> devices;
+    const auto wanted = system::status_of(path);
+    if (!wanted || wanted->kind != system::FileKind::regular)
+        return devices;
+    for (Device device = 0xFF; device > standard_error; --device)
+        if (const auto status = system::status_of(default_path(device));
+            status && status->identity == wanted->identity)
+            devices.push_back(device);
+    return devices;
+}
 
 class Devices::Input {
 public:
@@ -237,8 +258,8 @@ void Devices::attach_input(Device device, const std::string& path) {
 }
 
 void Devices::attach_output(Device device, const std::string& path) {
-    state_->outputs[device] =
-        path == "-" ? &state_->shared_output(standard_output) : &state_->open_output(path);
+    const auto standard = standard_output_named(path);
+    state_->outputs[device] = standard ? &state_->shared_output(*standard) : &state_->open_output(path);
     output_windows_[device] = nullptr;
 }
 

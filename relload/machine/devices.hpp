@@ -9,6 +9,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace sicxe {
 
@@ -16,6 +17,9 @@ using Device = std::uint8_t;
 
 /// Set by a signal handler. To end a wait for input, the handler must be installed without SA_RESTART.
 using InterruptFlag = volatile std::sig_atomic_t;
+
+/// Those whose XX.dev is the existing file `path`, under whatever name.
+std::vector<Device> devices_defaulting_to(const std::string& path);
 
 class Devices {
 public:

@@ -2,6 +2,8 @@
 #include "tests/support/scratch.hpp"
 #include "tests/support/transcript.hpp"
 
+#include <csignal>
+
 using namespace sicxe;
 using namespace sicxe::test;
 
@@ -133,6 +135,8 @@ TEST_CASE("no output goes over an input or another output", "[relload]") {
         {"p:P", "--report", "p.lib", "--nonsense"},
         {"@words", "--core", "words"},
         {"p.lm", "--write", "05=notes.asm"},
+        {"p.lm", "--write", "05=F1.dev"},
+        {"p.lm", "--write", "05=./F1.dev"},
         {"p.lm", "--read", "F1=F1.dev", "--write", "05=F1.dev"},
         {"p.lm", "--write", "05=05.dev", "--write", "06=05.dev"},
         {"p.lm", "--write", "05=05.dev", "--core", "05.dev"},
@@ -248,6 +252,78 @@ TEST_CASE("a file on standard input is an input too", "[relload]") {
     scratch.write("text", "keep");
     scratch.shell("relload p.obj --read F1=- --write 05=text <text").expect(125, {"will not write over"});
     CHECK(scratch.read("text") == "keep");
+}
+
+TEST_CASE("a hang-up replaces the report, unless it is ignored", "[relload]") {
+    const Scratch scratch;
+    program(scratch, "010041 DD0001 D90000 3F2FFD");
+    const std::string hang_up = R"(
+        rm -f in out
+        mkfifo in out
+        relload p.obj --report r.json <>in >out &
+        head -c 1 out
+        kill -HUP $!
+        echo 1<>in
+        wait $!)";
+    scratch.shell("trap '' HUP" + hang_up).expect(0);
+    require_report(scratch, {R"("outcome":"halted")"});
+
+    // The tests themselves may be run under nohup.
+    const auto inherited = std::signal(SIGHUP, SIG_DFL);
+    program(scratch, "010041 DD0001 D90000 3F2FFA");
+    const Outcome outcome = scratch.shell(hang_up);
+    std::signal(SIGHUP, inherited);
+    outcome.expect(130, {"interrupted after"});
+    require_report(scratch, {R"("outcome":"interrupted")"});
+}
+
+TEST_CASE("a device's file is spared under any name, unless the device is attached", "[relload]") {
+    const Scratch scratch;
+    program(scratch, copies_f1_to_05);
+    scratch.write("text", "keep");
+    scratch.shell("ln -s text F1.dev; relload p.obj --write 05=text").expect(125, {"file of device F1"});
+    CHECK(scratch.read("text") == "keep");
+    scratch.relload({"p.obj", "--read", "F1=-", "--write", "05=text"}, "new").expect(0);
+    CHECK(scratch.read("text") == "new");
+}
+
+TEST_CASE("a standard stream is shared under each of its names", "[relload]") {
+    const Scratch scratch;
+    program(scratch, "010041 DD0005 010042 DD0001 DD0002 010043 DD0005 3F2FFD");
+    const std::pair<const char*, const char*> cases[]{
+        {"/dev/stdout >>o 2>e", "oldABC"}, {"/dev/stdout >o 2>e", "ABC"}, {"/dev/fd/1 >o 2>e", "ABC"},
+        {"/dev/stderr 2>>o", "oldABC"},    {"/dev/stderr 2>o", "ABC"},    {"/dev/fd/3 3>>o 2>e", "oldAC"},
+    };
+    for (const auto& [ending, contents] : cases) {
+        scratch.write("o", "old");
+        scratch.shell(formatted("relload p.obj --write 05={}", ending)).expect(0);
+        CHECK(scratch.read("o") == contents);
+    }
+}
+
+TEST_CASE("no output is the file behind standard output or error", "[relload]") {
+    const Scratch scratch;
+    program(scratch, "010041 DD0005 3F2FFD");
+    scratch.write("o", "old");
+    for (const char* option : {"--report o", "--core o", "--write 05=o"}) {
+        scratch.shell(formatted("relload p.obj {} >>o", option)).expect(125, {"standard output"});
+        CHECK(scratch.read("o") == "old");
+    }
+    scratch.shell("relload p.obj --report o 2>>o").expect(125);
+    CHECK(scratch.read("o").starts_with("oldo: error: will not write over"));
+    scratch.shell("relload p.obj >05.dev").expect(126, {"standard output"});
+}
+
+TEST_CASE("no file takes the place of a closed standard stream", "[relload]") {
+    const Scratch scratch;
+    program(scratch, "010041 DD0005 010042 DD0001 DD0002 3F2FFD");
+    for (const char* closing : {">&- 2>e", "2>&-", "<&- >&- 2>&-"}) {
+        scratch.shell(formatted("relload p.obj --report r.json {}", closing)).expect(126);
+        CHECK(scratch.read("05.dev") == "A");
+        require_report(scratch, {R"("kind":"device")"});
+    }
+    program(scratch, "D90000 3F2FFD");
+    scratch.shell("relload p.obj --read F1=05.dev <&-").expect(126, {"cannot read"});
 }
 
 TEST_CASE("relload does what its page shows", "[relload]") {
