@@ -5,6 +5,7 @@
 #include "tests/support/process.hpp"
 
 #include <chrono>
+#include <csignal>
 #include <filesystem>
 
 #include <sys/resource.h>
@@ -13,10 +14,25 @@ namespace sicxe::bench {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// A peer that misreads a program may never halt. Children inherit the limit, but not the handler.
+void limit_children() {
+    constexpr rlim_t processor_seconds = 15;
+    std::signal(SIGXCPU, [](int) {});
+    rlimit limit{};
+    getrlimit(RLIMIT_CPU, &limit);
+    limit.rlim_cur = processor_seconds;
+    setrlimit(RLIMIT_CPU, &limit);
+}
+
+} // namespace
+
 Harness::Harness(std::map<std::string, std::string> peers, std::string only, double seconds_per_job)
     : peers_(std::move(peers)), only_(std::move(only)), seconds_per_job_(seconds_per_job),
       folder_(fs::temp_directory_path() / formatted("sicxe-bench-{}", system::process_number())) {
     fs::create_directory(folder_);
+    limit_children();
 }
 
 Harness::~Harness() {
@@ -67,7 +83,7 @@ std::vector<Timing> Harness::race(const std::vector<Contender>& contenders) cons
         for (std::size_t index = 0; index < contenders.size(); ++index) {
             const Contender& contender = contenders[index];
             const std::string program = program_of(contender.tool);
-            if (program.empty())
+            if (program.empty() || !timings[index].was_right)
                 continue;
             // Or the next contender would pay for emptying the last one's output.
             fs::remove(path("output"));
