@@ -1,4 +1,3 @@
 sicxe_folder_library(sicxe_linkedit)
-find_package(Threads REQUIRED)
-target_link_libraries(sicxe_linkedit PUBLIC sicxe_common PRIVATE sicxe_relload Threads::Threads)
+target_link_libraries(sicxe_linkedit PUBLIC sicxe_common PRIVATE sicxe_relload)
 sicxe_tool(linkedit sicxe_linkedit)

@@ -1,12 +1,11 @@
 #include "linkedit/input/deck.hpp"
 
+#include "common/support/parallel.hpp"
 #include "common/support/paths.hpp"
 #include "common/support/text.hpp"
 
 #include <algorithm>
 #include <atomic>
-#include <future>
-#include <thread>
 #include <utility>
 
 namespace sicxe::linkedit {
@@ -14,6 +13,7 @@ namespace {
 
 /// Fewer would not pay for starting a thread.
 constexpr std::size_t files_per_thread = 32;
+constexpr std::size_t most_threads = 8;
 
 bool is_regular_object_file(const InputArgument& argument) {
     if (argument.is_directive || !has_ending(argument.text, ".obj"))
@@ -84,14 +84,7 @@ std::vector<std::optional<ReadDeck>> read_decks_ahead(std::span<const InputArgum
             }
         }
     };
-    const std::size_t threads =
-        std::min<std::size_t>({std::thread::hardware_concurrency(), arguments.size() / files_per_thread, 8});
-    std::vector<std::future<void>> helpers;
-    for (std::size_t count = 1; count < threads; ++count)
-        helpers.push_back(std::async(work));
-    work();
-    for (std::future<void>& helper : helpers)
-        helper.get();
+    run_in_parallel(std::min(arguments.size() / files_per_thread, most_threads), work);
     return decks;
 }
 
